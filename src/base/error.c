@@ -1,0 +1,38 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <utf8proc.h>
+
+static _Thread_local failure latest;
+
+/* Messages quote paths and cut text, and end up in JSON, which takes only valid UTF-8. */
+static void mask_broken_utf8(char *message) {
+    while (*message) {
+        utf8proc_int32_t character;
+        utf8proc_ssize_t width = utf8proc_iterate((utf8proc_uint8_t *)message, -1, &character);
+        if (width < 0)
+            *message = '?';
+        else
+            message += width;
+    }
+}
+
+void failure_set(unavailable_reason reason, const char *format, ...) {
+    failure next = {.reason = reason};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(next.message, sizeof next.message, format, arguments);
+    va_end(arguments);
+    mask_broken_utf8(next.message);
+    latest = next;
+}
+
+failure *failure_latest(void) {
+    return &latest;
+}
+
+const char *sayso_last_error(void) {
+    return latest.message;
+}

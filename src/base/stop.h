@@ -1,0 +1,21 @@
+/* When work must end early. A NULL signal never stops anything. */
+#ifndef SAYSO_BASE_STOP_H
+#define SAYSO_BASE_STOP_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+typedef struct {
+    const atomic_bool *cancelled; /* may be NULL */
+    double deadline_ms;           /* on the clock below; 0 for none */
+} stop_signal;
+
+double monotonic_ms(void);
+
+/* Cheap, and safe on any thread. Once true it stays true. */
+bool stop_due(const stop_signal *stop);
+
+/* SAYSO_OK, SAYSO_CANCELLED, or SAYSO_UNAVAILABLE for the deadline. */
+int stop_check(const stop_signal *stop);
+
+#endif

@@ -1,0 +1,39 @@
+#include "base/text.h"
+
+#include <string.h>
+#include <utf8proc.h>
+
+text text_of(const char *string) {
+    return (text){string, strlen(string)};
+}
+
+bool text_equal(text a, text b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.bytes, b.bytes, a.length) == 0);
+}
+
+void text_append(text_builder *builder, text piece) {
+    if (piece.length == 0)
+        return;
+    builder->bytes = arena_reserve(builder->memory, builder->bytes, &builder->capacity,
+                                   builder->length + piece.length + 1, 1);
+    memcpy(builder->bytes + builder->length, piece.bytes, piece.length);
+    builder->length += piece.length;
+    builder->bytes[builder->length] = '\0';
+}
+
+text text_built(const text_builder *builder) {
+    return (text){builder->bytes ? builder->bytes : "", builder->length};
+}
+
+int32_t text_take_character(text *rest) {
+    utf8proc_int32_t character;
+    utf8proc_ssize_t width = utf8proc_iterate((const utf8proc_uint8_t *)rest->bytes,
+                                              (utf8proc_ssize_t)rest->length, &character);
+    if (width < 0) {
+        character = 0xFFFD;
+        width = 1;
+    }
+    rest->bytes += width;
+    rest->length -= (size_t)width;
+    return character;
+}

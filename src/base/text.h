@@ -1,0 +1,31 @@
+/* UTF-8 with a length, because evidence may hold U+0000. */
+#ifndef SAYSO_BASE_TEXT_H
+#define SAYSO_BASE_TEXT_H
+
+#include <stdbool.h>
+
+#include "base/arena.h"
+
+typedef struct {
+    const char *bytes;
+    size_t length;
+} text;
+
+/* Start one as `{.memory = memory}`. */
+typedef struct {
+    arena *memory;
+    char *bytes;
+    size_t length, capacity;
+} text_builder;
+
+text text_of(const char *string);
+bool text_equal(text a, text b);
+
+void text_append(text_builder *builder, text piece);
+/* What has been appended so far, followed by a NUL. */
+text text_built(const text_builder *builder);
+
+/* Takes the first code point off non-empty text. An invalid byte reads as U+FFFD. */
+int32_t text_take_character(text *rest);
+
+#endif

@@ -1,0 +1,13 @@
+/* Answers and results: how they are built, and what makes one valid. */
+#ifndef SAYSO_CONTRACT_ANSWER_H
+#define SAYSO_CONTRACT_ANSWER_H
+
+#include "contract/batch.h"
+
+/* The answer that one probability per option gives. The first of equal maxima is the choice. */
+json_t *answer_new(const question *asked, const double *probabilities);
+
+/* SAYSO_UNAVAILABLE (invalid-response) unless `result` answers exactly this batch. */
+int result_validate(json_t *result, const batch *request);
+
+#endif

@@ -1,0 +1,30 @@
+/* What the runtime needs from a source of answers. Every call may come from any thread. */
+#ifndef SAYSO_PROVIDERS_PROVIDER_H
+#define SAYSO_PROVIDERS_PROVIDER_H
+
+#include "base/stop.h"
+#include "contract/batch.h"
+
+typedef struct {
+    const char *model; /* the reference without its provider */
+    const stop_signal *stop;
+    arena *memory;            /* freed when the call ends */
+    sayso_progress *progress; /* for `pull` and `verify`; may be NULL */
+    void *progress_context;
+} provider_call;
+
+typedef struct provider provider;
+struct provider {
+    /* Sets `*result` to a new {model, answers, usage}. It never downloads. */
+    int (*evaluate)(json_t **result, provider *self, const batch *request,
+                    const provider_call *call);
+    /* A new array of {id, name, capabilities, ready, downloadBytes}. */
+    json_t *(*list_models)(provider *self);
+    /* Downloads what the model lacks, replaces what is damaged, and loads it. */
+    int (*pull)(provider *self, const provider_call *call);
+    /* Checks every byte of the model's files against their pinned hashes. */
+    int (*verify)(provider *self, const provider_call *call);
+    void (*free)(provider *self);
+};
+
+#endif
