@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const stop_signal *stop;
-    sayso_progress *progress; /* may be NULL */
+    sayso_progress *progress; /* may be NULL; hears of downloads only */
     void *progress_context;
 } hub_watch;
 
@@ -30,7 +30,7 @@ bool hub_has(const hub_snapshot *snapshot, const hub_file *file);
 /* Checks the file's size and SHA-256. */
 int hub_verify(const hub_snapshot *snapshot, const hub_file *file, const hub_watch *watch);
 
-/* Downloads the file unless a sound copy is there. */
+/* Downloads the file unless a sound copy is there. Here and above, `watch` may be NULL. */
 int hub_fetch(const hub_snapshot *snapshot, const hub_file *file, const hub_watch *watch);
 
 #endif
