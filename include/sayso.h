@@ -15,6 +15,9 @@ enum {
     SAYSO_CANCELLED = 4,
 };
 
+/* The most JSON text in one request, white space and escapes included. */
+#define SAYSO_MAX_REQUEST_BYTES ((size_t)16 * 1024 * 1024)
+
 typedef enum { SAYSO_PRECISION_FAST, SAYSO_PRECISION_EXACT } sayso_precision;
 
 /* Told how a download is going; `done == total` comes last. */

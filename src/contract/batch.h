@@ -27,6 +27,17 @@ typedef struct {
     json_t *state; /* a string, an object, an array or JSON null */
     const question *questions;
     size_t question_count;
+    text compact; /* the whole request as compact JSON */
 } batch;
+
+/* Reads and checks a request. One that breaks the contract is SAYSO_INVALID, and one past a size
+ * limit is SAYSO_UNAVAILABLE (unsupported-input). Questions come in JavaScript key order. */
+int batch_parse(batch *out, arena *memory, text request);
+
+/* Releases what the arena does not hold. Safe after a failed parse. */
+void batch_free(batch *request);
+
+/* "choice", "score" or "boolean". */
+const char *question_type_name(question_type type);
 
 #endif
