@@ -108,7 +108,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class MockHub(ThreadingHTTPServer):
-    """`requests` has the headers of each GET of a file. `certificate` is a PEM file with its key."""
+    """`requests` has the headers of each download. `certificate` is a PEM file with its key."""
 
     def __init__(self, address=("127.0.0.1", 0), certificate=None):
         super().__init__(address, Handler)
