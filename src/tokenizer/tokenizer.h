@@ -2,6 +2,8 @@
 #ifndef SAYSO_TOKENIZER_TOKENIZER_H
 #define SAYSO_TOKENIZER_TOKENIZER_H
 
+#include <stdint.h>
+
 #include "base/text.h"
 
 /* Raised whenever the image's layout or meaning changes, so that cached images are rebuilt. */
@@ -27,5 +29,11 @@ void tokenizer_encode(token_list *tokens, arena *memory, const tokenizer *self, 
 /* Puts the file's special tokens around one sequence, or around two if `second` is not NULL. */
 token_list tokenizer_frame(arena *memory, const tokenizer *self, const token_list *first,
                            const token_list *second);
+
+/* Whether a text that is cut before this id is cut between two words. */
+bool tokenizer_starts_word(const tokenizer *self, int32_t id);
+
+/* Whether this id stands for text that the vocabulary cannot spell. */
+bool tokenizer_is_unknown(const tokenizer *self, int32_t id);
 
 #endif
