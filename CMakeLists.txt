@@ -29,6 +29,19 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+
+# Without contraction, every tile of a product rounds alike, whatever its shape.
+set(kernel_flags -ffp-contract=off -fno-math-errno)
+set_source_files_properties(src/kernels/portable.c PROPERTIES COMPILE_OPTIONS "${kernel_flags}")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(src/kernels/avx2.c
+    PROPERTIES COMPILE_OPTIONS "${kernel_flags};-mavx2;-mfma")
+  set_source_files_properties(src/kernels/avx512.c
+    PROPERTIES COMPILE_OPTIONS "${kernel_flags};-mavx512bw;-mavx512vnni;-mfma")
+else()
+  list(FILTER library_sources EXCLUDE REGEX "/src/kernels/avx[^/]*$")
+endif()
+
 add_library(objects OBJECT ${library_sources})
 target_include_directories(objects PUBLIC include PRIVATE src)
 target_compile_definitions(objects PRIVATE SAYSO_VERSION="${PROJECT_VERSION}")

@@ -27,3 +27,13 @@ int stop_check(const stop_signal *stop) {
     return error_unavailable(REASON_DEADLINE, "The time limit ran out before the model answered. "
                                               "Shorten the request, or raise the time limit.");
 }
+
+int stop_wait(const stop_signal *stop, pthread_cond_t *changed, pthread_mutex_t *mutex) {
+    const long second = 1000000000, moment = 5000000;
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_sec += (until.tv_nsec + moment) / second;
+    until.tv_nsec = (until.tv_nsec + moment) % second;
+    pthread_cond_timedwait(changed, mutex, &until);
+    return stop_check(stop);
+}

@@ -2,6 +2,7 @@
 #ifndef SAYSO_BASE_STOP_H
 #define SAYSO_BASE_STOP_H
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 
@@ -17,5 +18,8 @@ bool stop_due(const stop_signal *stop);
 
 /* SAYSO_OK, SAYSO_CANCELLED, or SAYSO_UNAVAILABLE for the deadline. */
 int stop_check(const stop_signal *stop);
+
+/* Waits a moment for `changed`, and then checks `stop`. Call it in a loop, holding `mutex`. */
+int stop_wait(const stop_signal *stop, pthread_cond_t *changed, pthread_mutex_t *mutex);
 
 #endif
