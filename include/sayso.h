@@ -1,10 +1,39 @@
+/* sayso: typed questions about a piece of evidence, answered with probabilities.
+ *
+ *     const char *request =
+ *         "{\"state\": \"I was charged twice.\", \"questions\": {\"team\": {\"type\": \"choice\","
+ *         " \"criteria\": {\"billing\": \"Payments\", \"technical\": \"Bugs and outages\"}}}}";
+ *
+ *     sayso_runtime *runtime = NULL;
+ *     sayso_outcome *outcome = NULL;
+ *     const char *team;
+ *     if (sayso_runtime_new(&runtime, NULL) == SAYSO_OK &&
+ *         sayso_decide(&outcome, runtime, request, strlen(request), NULL) == SAYSO_OK &&
+ *         sayso_outcome_choice(&team, outcome, "team") == SAYSO_OK)
+ *         printf("Send it to %s.\n", team);
+ *     else
+ *         fprintf(stderr, "No answer: %s\n", sayso_last_error());
+ *     sayso_outcome_free(outcome);
+ *     sayso_runtime_free(runtime);
+ *
+ * Text is UTF-8. Results come back through the leading parameters. The library copies what it
+ * keeps, so arguments need only outlive the call. Every `_free` takes NULL. Only sayso_model_pull
+ * downloads.
+ */
 #ifndef SAYSO_H
 #define SAYSO_H
 
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define SAYSO_API __attribute__((visibility("default")))
+#define SAYSO_CHECKED SAYSO_API __attribute__((warn_unused_result))
+
+/* ---- Statuses ---- */
 
 /* What every fallible call returns. Anything but SAYSO_OK leaves a message in sayso_last_error. */
 enum {
@@ -15,15 +44,132 @@ enum {
     SAYSO_CANCELLED = 4,
 };
 
-/* The most JSON text in one request, white space and escapes included. */
-#define SAYSO_MAX_REQUEST_BYTES ((size_t)16 * 1024 * 1024)
+/* The calling thread's latest failure. Valid until that thread's next call. */
+SAYSO_API const char *sayso_last_error(void);
+
+/* After SAYSO_UNAVAILABLE, its reason: "transport", "unsupported-input", "invalid-response",
+ * "deadline" or "not-configured". Expect more to be added. */
+SAYSO_API const char *sayso_last_reason(void);
+
+/* Such as "0.1.0". */
+SAYSO_API const char *sayso_version(void);
+
+/* ---- Runtimes ---- */
+
+/* Keeps models loaded. Any number of threads may use one at once. */
+typedef struct sayso_runtime sayso_runtime;
 
 typedef enum { SAYSO_PRECISION_FAST, SAYSO_PRECISION_EXACT } sayso_precision;
+
+/* In every options struct, `size` is its sizeof, which lets later versions add fields. A zero
+ * field means its default, and NULL means all the defaults. */
+typedef struct {
+    size_t size;
+    const char *model;         /* "PROVIDER/MODEL", for calls that name none */
+    sayso_precision precision; /* of local models: int8 or f32 */
+    int threads;               /* of local models; by default, as many as the process may run */
+} sayso_runtime_options;
+
+/* Cheap, since a model loads on first use. Free `*out` with sayso_runtime_free. */
+SAYSO_CHECKED int sayso_runtime_new(sayso_runtime **out, const sayso_runtime_options *options);
+
+/* The reference of the model for calls that name none. The runtime owns it. */
+SAYSO_API const char *sayso_runtime_model(const sayso_runtime *runtime);
+
+/* No call on it may still be running. Its outcomes stay valid. */
+SAYSO_API void sayso_runtime_free(sayso_runtime *runtime);
+
+/* ---- Cancellation ---- */
+
+/* Once triggered, it ends every call that was or will be given it, with SAYSO_CANCELLED. */
+typedef struct sayso_cancel sayso_cancel;
+
+SAYSO_CHECKED int sayso_cancel_new(sayso_cancel **out);
+
+/* Safe from any thread, and from a signal handler. */
+SAYSO_API void sayso_cancel_trigger(sayso_cancel *cancel);
+
+/* Only after the calls that were given it have returned. */
+SAYSO_API void sayso_cancel_free(sayso_cancel *cancel);
+
+/* ---- Decisions ---- */
+
+/* The most JSON text in one request, white space and escapes included. */
+#define SAYSO_MAX_REQUEST_BYTES ((size_t)16 * 1024 * 1024)
 
 /* Told how a download is going; `done == total` comes last. */
 typedef void sayso_progress(void *context, const char *file, uint64_t done, uint64_t total);
 
-/* The calling thread's latest failure. Valid until that thread's next call. */
-SAYSO_API const char *sayso_last_error(void);
+typedef struct {
+    size_t size;
+    const char *model;          /* in place of the runtime's */
+    const char *purpose;        /* why you ask, in 1 to 128 characters */
+    const char *rubric_version; /* 1 to 128 characters, echoed in the outcome's provenance */
+    double timeout_ms;          /* for sayso_decide; 30,000 is the default and the cap */
+    const sayso_cancel *cancel;
+    sayso_progress *progress; /* for sayso_model_pull and _verify, on the calling thread */
+    void *progress_context;
+} sayso_call_options;
+
+/* Answers, or the reason why there are none. It never changes, so threads may share it, and it
+ * owns every string that it gives out. */
+typedef struct sayso_outcome sayso_outcome;
+
+/* Answers `request`, which is `length` bytes of JSON: {"state": ..., "questions": {...}}.
+ * SAYSO_OK and SAYSO_UNAVAILABLE set `*out`, to be freed with sayso_outcome_free. Any other status
+ * sets it to NULL. */
+SAYSO_CHECKED int sayso_decide(sayso_outcome **out, sayso_runtime *runtime, const char *request,
+                               size_t length, const sayso_call_options *options);
+
+/* {"status":"ok","result":{"model","answers","usage"},"provenance":{...}}, or
+ * {"status":"unavailable","reason","guidance"}, on one line. */
+SAYSO_API const char *sayso_outcome_json(const sayso_outcome *outcome);
+
+/* The request that was answered, as compact JSON. NULL if there are no answers. */
+SAYSO_API const char *sayso_outcome_request(const sayso_outcome *outcome);
+
+/* Why there are no answers (see sayso_last_reason). NULL if there are. */
+SAYSO_API const char *sayso_outcome_reason(const sayso_outcome *outcome);
+
+/* A model reference to give to sayso_model_pull before asking again. NULL if no pull would help. */
+SAYSO_API const char *sayso_outcome_pull(const sayso_outcome *outcome);
+
+/* The answer to the question `id`. These return SAYSO_UNAVAILABLE for an outcome without answers,
+ * and SAYSO_INVALID for an unknown id or a question of another type. `*out` is then NULL or NaN. */
+SAYSO_CHECKED int sayso_outcome_choice(const char **out, const sayso_outcome *outcome,
+                                       const char *id);
+/* From 0 (the first level) to the last level's position, with fractions. */
+SAYSO_CHECKED int sayso_outcome_score(double *out, const sayso_outcome *outcome, const char *id);
+SAYSO_CHECKED int sayso_outcome_probability_true(double *out, const sayso_outcome *outcome,
+                                                 const char *id);
+/* Of one option: a choice's label, a score's "0", "1", ..., or a boolean's "true" or "false". */
+SAYSO_CHECKED int sayso_outcome_probability(double *out, const sayso_outcome *outcome,
+                                            const char *id, const char *label);
+
+SAYSO_API void sayso_outcome_free(sayso_outcome *outcome);
+
+/* ---- Models ---- */
+
+/* A JSON array of {"reference", "provider", "id", "name", "capabilities", "ready", "downloadBytes",
+ * "default"}. Free `*out` with sayso_string_free. */
+SAYSO_CHECKED int sayso_model_list(char **out, sayso_runtime *runtime);
+
+/* Downloads what the model lacks, replaces what is damaged, and loads it. It has no time limit.
+ * Here and below, the model is the one in `options`, or else the runtime's. */
+SAYSO_CHECKED int sayso_model_pull(sayso_runtime *runtime, const sayso_call_options *options);
+
+/* Checks every byte of the model's files against their pinned hashes. It has no time limit. */
+SAYSO_CHECKED int sayso_model_verify(sayso_runtime *runtime, const sayso_call_options *options);
+
+/* Asks an easy question of each type, twice: first with 120 s to load the model, and then warm.
+ * It sets `*out` as sayso_decide does. A plainly wrong answer is "invalid-response". */
+SAYSO_CHECKED int sayso_model_probe(sayso_outcome **out, double *warmup_ms, double *inference_ms,
+                                    sayso_runtime *runtime, const sayso_call_options *options);
+
+SAYSO_API void sayso_string_free(char *string);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -36,3 +36,14 @@ failure *failure_latest(void) {
 const char *sayso_last_error(void) {
     return latest.message;
 }
+
+const char *sayso_last_reason(void) {
+    static const char *const names[] = {
+        [REASON_TRANSPORT] = "transport",
+        [REASON_UNSUPPORTED_INPUT] = "unsupported-input",
+        [REASON_INVALID_RESPONSE] = "invalid-response",
+        [REASON_DEADLINE] = "deadline",
+        [REASON_NOT_CONFIGURED] = "not-configured",
+    };
+    return names[latest.reason];
+}

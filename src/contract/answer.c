@@ -37,16 +37,26 @@ static void fill_boolean(json_t *answer, const question *asked, const double *pr
     json_object_set_new(answer, "probabilityTrue", json_real(probabilities[0]));
 }
 
-static bool is_between(const json_t *value, double low, double high) {
-    return json_is_number(value) && json_number_value(value) >= low &&
-           json_number_value(value) <= high;
+static double number_of(const json_t *value) {
+    return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-json_t *answer_probability(const json_t *answer, const question *asked, size_t index) {
-    json_t *probabilities = json_object_get(answer, "probabilities");
-    return asked->type == QUESTION_CHOICE
-               ? json_object_get(probabilities, asked->options[index].label)
-               : json_array_get(probabilities, index);
+static double number_in(const json_t *object, const char *key) {
+    return number_of(json_object_get(object, key));
+}
+
+static bool is_between(double value, double low, double high) {
+    return value >= low && value <= high;
+}
+
+double answer_probability(const json_t *answer, const question *asked, size_t index) {
+    const json_t *probabilities = json_object_get(answer, "probabilities");
+    if (asked->type == QUESTION_CHOICE)
+        return number_in(probabilities, asked->options[index].label);
+    if (asked->type == QUESTION_SCORE)
+        return number_of(json_array_get(probabilities, index));
+    double probability_true = number_in(answer, "probabilityTrue");
+    return index == 0 ? probability_true : 1 - probability_true;
 }
 
 /* Each `*_fault` says what is wrong, or returns NULL. */
@@ -55,10 +65,10 @@ static const char *distribution_fault(const json_t *answer, const question *aske
         return "probabilities needs exactly one value for each option";
     double total = 0;
     for (size_t i = 0; i < count; i++) {
-        const json_t *probability = answer_probability(answer, asked, i);
+        double probability = answer_probability(answer, asked, i);
         if (!is_between(probability, 0, 1))
             return "an option has no probability from 0 to 1";
-        total += json_number_value(probability);
+        total += probability;
     }
     return total > 0 ? NULL : "every probability is 0";
 }
@@ -74,7 +84,7 @@ static const char *choice_fault(const json_t *answer, const question *asked) {
 }
 
 static const char *score_fault(const json_t *answer, const question *asked) {
-    if (!is_between(json_object_get(answer, "score"), 0, (double)asked->option_count - 1))
+    if (!is_between(number_in(answer, "score"), 0, (double)asked->option_count - 1))
         return "score is not a position among the levels";
     return distribution_fault(answer, asked,
                               json_array_size(json_object_get(answer, "probabilities")));
@@ -82,7 +92,7 @@ static const char *score_fault(const json_t *answer, const question *asked) {
 
 static const char *boolean_fault(const json_t *answer, const question *asked) {
     (void)asked;
-    return is_between(json_object_get(answer, "probabilityTrue"), 0, 1)
+    return is_between(number_in(answer, "probabilityTrue"), 0, 1)
                ? NULL
                : "probabilityTrue is not a number from 0 to 1";
 }
@@ -114,8 +124,8 @@ static const char *answer_fault(const json_t *answer, const question *asked) {
 }
 
 static bool is_usage(const json_t *usage) {
-    size_t counts = (size_t)is_between(json_object_get(usage, "inputTokens"), 0, INFINITY) +
-                    (size_t)is_between(json_object_get(usage, "outputTokens"), 0, INFINITY);
+    size_t counts = (size_t)is_between(number_in(usage, "inputTokens"), 0, INFINITY) +
+                    (size_t)is_between(number_in(usage, "outputTokens"), 0, INFINITY);
     return json_is_object(usage) && json_object_size(usage) == counts;
 }
 

@@ -7,8 +7,8 @@
 /* The answer that one probability per option gives. The first of equal maxima is the choice. */
 json_t *answer_new(const question *asked, const double *probabilities);
 
-/* A choice or score answer's value for the option at `index`, or NULL. */
-json_t *answer_probability(const json_t *answer, const question *asked, size_t index);
+/* What an answer gives the option at `index`. NaN where that is not a number. */
+double answer_probability(const json_t *answer, const question *asked, size_t index);
 
 /* SAYSO_UNAVAILABLE (invalid-response) unless `result` answers exactly this batch. */
 int result_validate(json_t *result, const batch *request);

@@ -1,0 +1,111 @@
+#include "session.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "interrupt.h"
+#include "report.h"
+
+static int read_precision(sayso_precision *out, const char *value) {
+    if (value && strcmp(value, "exact") == 0)
+        *out = SAYSO_PRECISION_EXACT;
+    else if (value && strcmp(value, "fast") != 0)
+        return fail(SAYSO_INVALID, "--precision is \"%s\". It must be fast or exact.", value);
+    return SAYSO_OK;
+}
+
+/* NaN unless all of `value` is a finite number above 0. */
+static double positive_number(const char *value) {
+    char *end;
+    double number = strtod(value, &end);
+    return !*end && isfinite(number) && number > 0 ? number : NAN;
+}
+
+static int read_threads(int *out, const char *value) {
+    double count = value ? positive_number(value) : 0;
+    if (count != floor(count) || count > INT_MAX)
+        return fail(SAYSO_INVALID, "--threads is \"%s\". It must be a whole number above 0.",
+                    value);
+    *out = (int)count;
+    return SAYSO_OK;
+}
+
+static int read_timeout(double *out, const char *value) {
+    *out = value ? positive_number(value) : 0;
+    if (isnan(*out))
+        return fail(
+            SAYSO_INVALID,
+            "--timeout is \"%s\". It must be a number of milliseconds above 0, such as 500.",
+            value);
+    return SAYSO_OK;
+}
+
+int session_open(session *current, const arguments *given, const char *model) {
+    *current = (session){
+        .wants_json = arguments_value(given, FLAG_JSON) || !isatty(STDOUT_FILENO),
+        .options = {.size = sizeof current->options,
+                    .purpose = "command-line",
+                    .rubric_version = arguments_value(given, FLAG_RUBRIC_VERSION),
+                    .progress = progress_update,
+                    .progress_context = &current->bar},
+    };
+    sayso_runtime_options settings = {.size = sizeof settings, .model = model};
+    TRY(read_precision(&settings.precision, arguments_value(given, FLAG_PRECISION)));
+    TRY(read_threads(&settings.threads, arguments_value(given, FLAG_THREADS)));
+    TRY(read_timeout(&current->options.timeout_ms, arguments_value(given, FLAG_TIMEOUT)));
+    TRY(report_status(sayso_cancel_new(&current->cancel)));
+    current->options.cancel = current->cancel;
+    return report_status(sayso_runtime_new(&current->runtime, &settings));
+}
+
+void session_close(session *current) {
+    sayso_runtime_free(current->runtime);
+    sayso_cancel_free(current->cancel);
+}
+
+int session_run(session *current, session_job *job, const char *model) {
+    sayso_call_options options = current->options;
+    options.model = model;
+    interrupt_defer(current->cancel);
+    int status = job(current->runtime, &options);
+    progress_end(&current->bar);
+    interrupt_resume();
+    return status;
+}
+
+static int ask_once(sayso_outcome **out, session *current, session_query *query, void *context) {
+    interrupt_defer(current->cancel);
+    int status = query(out, current, context);
+    interrupt_resume();
+    return status;
+}
+
+int session_ask(sayso_outcome **out, session *current, session_query *query, void *context) {
+    int status = ask_once(out, current, query, context);
+    const char *lacking = sayso_outcome_pull(*out);
+    if (!lacking || current->pull_failed)
+        return status;
+    report_message("Getting %s ready.", lacking);
+    status = session_run(current, sayso_model_pull, lacking);
+    sayso_outcome_free(*out);
+    *out = NULL;
+    current->pull_failed = status != SAYSO_OK;
+    return current->pull_failed ? status : ask_once(out, current, query, context);
+}
+
+typedef struct {
+    const char *bytes;
+    size_t length;
+} request_text;
+
+static int query_decide(sayso_outcome **out, session *current, void *context) {
+    const request_text *request = context;
+    return sayso_decide(out, current->runtime, request->bytes, request->length, &current->options);
+}
+
+int session_decide(sayso_outcome **out, session *current, const char *request, size_t length) {
+    return session_ask(out, current, query_decide, &(request_text){request, length});
+}

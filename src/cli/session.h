@@ -1,0 +1,36 @@
+/* The runtime that a command uses, set up from its flags. */
+#ifndef SAYSO_CLI_SESSION_H
+#define SAYSO_CLI_SESSION_H
+
+#include "flags.h"
+#include "progress.h"
+#include "sayso.h"
+
+typedef struct {
+    sayso_runtime *runtime;
+    sayso_cancel *cancel;
+    sayso_call_options options;
+    progress_bar bar;
+    bool wants_json;
+    bool pull_failed; /* so that a long run does not try again for every line */
+} session;
+
+/* `model` may be NULL. Whatever it returns, session_close must follow. */
+int session_open(session *current, const arguments *given, const char *model);
+void session_close(session *current);
+
+/* A library call that gives an outcome. */
+typedef int session_query(sayso_outcome **out, session *current, void *context);
+
+/* Runs `query`; if the model needs a pull, pulls it and runs `query` again. A failed pull leaves
+ * no outcome, only its status and the thread's latest failure. */
+int session_ask(sayso_outcome **out, session *current, session_query *query, void *context);
+
+/* session_ask for sayso_decide. */
+int session_decide(sayso_outcome **out, session *current, const char *request, size_t length);
+
+/* Runs sayso_model_pull or sayso_model_verify, with a progress bar. NULL is the session's model. */
+typedef int session_job(sayso_runtime *runtime, const sayso_call_options *options);
+int session_run(session *current, session_job *job, const char *model);
+
+#endif
