@@ -11,6 +11,11 @@ void assert_error_says(const char *part) {
         fail_msg("expected \"%s\" in \"%s\"", part, sayso_last_error());
 }
 
+void check_near(double found, double expected, double tolerance, const char *file, int line) {
+    if (!(fabs(found - expected) <= tolerance))
+        fail_msg("%s:%d: %.9g is not within %g of %.9g", file, line, found, tolerance, expected);
+}
+
 uint32_t random_below(uint64_t *seed, uint32_t limit) {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
     return (uint32_t)(((*seed >> 32) * limit) >> 32);

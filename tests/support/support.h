@@ -22,6 +22,11 @@
 
 #define assert_ok(call) require((call) == SAYSO_OK)
 
+/* Unlike cmocka's own, this fails on NaN and has no relative tolerance. */
+#define assert_near(found, expected, tolerance)                                                    \
+    check_near(found, expected, tolerance, __FILE__, __LINE__)
+void check_near(double found, double expected, double tolerance, const char *file, int line);
+
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
 /* Fails unless the latest error message holds `part`. */
