@@ -1,0 +1,6 @@
+find_library(DNNL dnnl)
+if(DNNL)
+  add_executable(products products.c)
+  target_include_directories(products PRIVATE ../src)
+  target_link_libraries(products PRIVATE sayso_static ${DNNL})
+endif()
