@@ -18,24 +18,36 @@ typedef struct {
     size_t pace;
 } tile;
 
-/* Sums are kept as `ints`, whatever their kind. */
-INLINE ints accumulate(number_kind kind, ints sums, const ints *left, const ints *right) {
-    if (kind == NUMBERS_F32)
-        return (ints)fused((floats)left[0], (floats)right[0], (floats)sums);
-    return kind == NUMBERS_I16 ? dot_i16(sums, left[0], right[0]) : dot_i8(sums, left, right);
+/* Only one member is live for a kind. Casting one type to the other would cost register moves. */
+typedef struct {
+    floats real;
+    ints whole;
+} running_sums;
+
+INLINE running_sums sums_of(floats stored) {
+    return (running_sums){stored, (ints)stored};
 }
 
-INLINE ints first_sums(number_kind kind, const product *job, size_t column) {
+INLINE running_sums accumulate(number_kind kind, running_sums total, const ints *left,
+                               const ints *right) {
+    if (kind == NUMBERS_F32)
+        total.real = fused((floats)left[0], (floats)right[0], total.real);
+    else if (kind == NUMBERS_I16)
+        total.whole = dot_i16(total.whole, left[0], right[0]);
+    else
+        total.whole = dot_i8(total.whole, left, right);
+    return total;
+}
+
+INLINE floats first_sums(number_kind kind, const product *job, size_t column) {
     if (kind == NUMBERS_I8)
-        return (ints)load(job->offsets + column);
-    return kind == NUMBERS_F32 && job->bias ? (ints)load(job->bias + column) : splat_word(0);
+        return load(job->offsets + column);
+    return kind == NUMBERS_F32 && job->bias ? load(job->bias + column) : splat(0);
 }
 
-INLINE floats finish_sums(number_kind kind, const product *job, ints sums, size_t row,
+INLINE floats finish_sums(number_kind kind, const product *job, ints total, size_t row,
                           size_t column) {
-    if (kind == NUMBERS_F32)
-        return (floats)sums;
-    floats scaled = __builtin_convertvector(sums, floats) * job->row_scales[row];
+    floats scaled = __builtin_convertvector(total, floats) * job->row_scales[row];
     if (kind == NUMBERS_I16)
         return scaled;
     return fused(scaled, load(job->column_scales + column), load(job->bias + column));
@@ -49,11 +61,11 @@ INLINE void multiply_tile(const product *job, const tile *at, number_kind kind, 
     const word *right = job->right + at->strip * strip_words;
     float *out = job->out + at->row * job->out_stride + column;
 
-    ints sums[TILE_ROWS][TILE_VECTORS];
+    running_sums totals[TILE_ROWS][TILE_VECTORS];
     UNROLLED for (size_t r = 0; r < rows; r++) {
         UNROLLED for (size_t v = 0; v < vectors; v++) {
-            sums[r][v] = at->begin == 0 ? first_sums(kind, job, column + v * LANES)
-                                        : (ints)load(out + r * job->out_stride + v * LANES);
+            totals[r][v] = sums_of(at->begin == 0 ? first_sums(kind, job, column + v * LANES)
+                                                  : load(out + r * job->out_stride + v * LANES));
         }
     }
 
@@ -73,7 +85,7 @@ INLINE void multiply_tile(const product *job, const tile *at, number_kind kind, 
                 row[s] = splat_word(left[r * job->left_stride + k + s]);
             }
             UNROLLED for (size_t v = 0; v < vectors; v++) {
-                sums[r][v] = accumulate(kind, sums[r][v], row, columns[v]);
+                totals[r][v] = accumulate(kind, totals[r][v], row, columns[v]);
             }
         }
         if (kind != NUMBERS_I16) {
@@ -89,51 +101,55 @@ INLINE void multiply_tile(const product *job, const tile *at, number_kind kind, 
     UNROLLED for (size_t r = 0; r < rows; r++) {
         UNROLLED for (size_t v = 0; v < vectors; v++) {
             store(out + r * done.out_stride + v * LANES,
-                  last ? finish_sums(kind, &done, sums[r][v], first_row + r, column + v * LANES)
-                       : (floats)sums[r][v]);
+                  kind == NUMBERS_F32 ? totals[r][v].real
+                  : last              ? finish_sums(kind, &done, totals[r][v].whole, first_row + r,
+                                                    column + v * LANES)
+                                      : (floats)totals[r][v].whole);
         }
     }
 }
 
-/* Some strips, down all the rows. */
-INLINE void multiply_panel(const product *job, tile at, number_kind kind, size_t strips) {
-    const size_t height = kind == NUMBERS_I8 ? I8_TILE_ROWS : TILE_ROWS;
-    const size_t vectors = strips * STRIP_VECTORS;
-    const size_t panel_bytes = strips * job->depth * STRIP * sizeof(word);
-    const size_t passed_bytes = strips * at.begin * STRIP * sizeof(word);
-    at.ahead = (uintptr_t)(job->right + at.strip * job->depth * STRIP) + panel_bytes + passed_bytes;
-    at.pace = divide_up(strips * STRIP * sizeof(word), divide_up(job->rows, height));
-    for (at.row = 0; at.row + height <= job->rows; at.row += height) {
-        multiply_tile(job, &at, kind, height, vectors);
-        at.ahead += at.pace * (at.end - at.begin);
-    }
-    UNROLLED for (size_t rows = 1; rows < height; rows++) {
-        if (at.row + rows == job->rows)
-            multiply_tile(job, &at, kind, rows, vectors);
-    }
+INLINE size_t tile_rows(number_kind kind) {
+    return kind == NUMBERS_I8 ? I8_TILE_ROWS : TILE_ROWS;
 }
 
-INLINE void multiply_kind(const product *job, number_kind kind) {
-    for (size_t strip = 0, strips; strip < job->strips; strip += strips) {
-        strips = smaller(job->strips - strip, TILE_STRIPS);
-        for (size_t begin = 0; begin < job->depth; begin += DEPTH_BLOCK) {
-            tile at = {.strip = strip, .begin = begin};
-            at.end = smaller(begin + DEPTH_BLOCK, job->depth);
-            UNROLLED for (size_t width = 1; width <= TILE_STRIPS; width++) {
-                if (strips == width)
-                    multiply_panel(job, at, kind, width);
+/* Each shape of tile is a function of its own, and so has all the registers to itself. */
+#define EACH_WIDTH(f, kind, rows)                                                                  \
+    f(kind, rows, 1) f(kind, rows, 2) f(kind, rows, 3) f(kind, rows, 4)
+#define EACH_SHAPE(f, kind)                                                                        \
+    EACH_WIDTH(f, kind, 1)                                                                         \
+    EACH_WIDTH(f, kind, 2) EACH_WIDTH(f, kind, 3) EACH_WIDTH(f, kind, 4) EACH_WIDTH(f, kind, 5)    \
+        EACH_WIDTH(f, kind, 6)
+#define EACH_TILE(f) EACH_SHAPE(f, F32) EACH_SHAPE(f, I16) EACH_SHAPE(f, I8)
+
+#define DEFINE_TILE(kind, rows, strips)                                                            \
+    static void tile_##kind##_##rows##_##strips(const product *job, const tile *at) {              \
+        if ((rows) <= tile_rows(NUMBERS_##kind) && (strips) <= TILE_STRIPS)                        \
+            multiply_tile(job, at, NUMBERS_##kind, rows, (size_t)(strips)*STRIP_VECTORS);          \
+    }
+#define LIST_TILE(kind, rows, strips)                                                              \
+    [NUMBERS_##kind][rows][strips] = tile_##kind##_##rows##_##strips,
+
+EACH_TILE(DEFINE_TILE)
+static void (*const tiles[3][7][5])(const product *, const tile *) = {EACH_TILE(LIST_TILE)};
+
+/* A panel is a few strips, which stay in the cache while all the rows pass by. */
+static void multiply(const product *job) {
+    const size_t height = tile_rows(job->kind), line = STRIP * sizeof(word);
+    const size_t tile_count = divide_up(job->rows, height);
+    tile at;
+    for (at.strip = 0; at.strip < job->strips; at.strip += TILE_STRIPS) {
+        const size_t strips = smaller(job->strips - at.strip, TILE_STRIPS);
+        at.ahead = (uintptr_t)(job->right + (at.strip + strips) * job->depth * STRIP);
+        at.pace = divide_up(strips * line, tile_count);
+        for (at.begin = 0; at.begin < job->depth; at.begin = at.end) {
+            at.end = smaller(at.begin + DEPTH_BLOCK, job->depth);
+            for (at.row = 0; at.row < job->rows; at.row += height) {
+                tiles[job->kind][smaller(job->rows - at.row, height)][strips](job, &at);
+                at.ahead += at.pace * (at.end - at.begin);
             }
         }
     }
-}
-
-static void multiply(const product *job) {
-    if (job->kind == NUMBERS_F32)
-        multiply_kind(job, NUMBERS_F32);
-    else if (job->kind == NUMBERS_I16)
-        multiply_kind(job, NUMBERS_I16);
-    else
-        multiply_kind(job, NUMBERS_I8);
 }
 
 #endif
