@@ -35,7 +35,8 @@ typedef dnnl_memory_desc_t layout;
 
 static layout layout_of(size_t rows, size_t columns, dnnl_data_type_t type, dnnl_format_tag_t tag) {
     layout made;
-    must(dnnl_memory_desc_init_by_tag(&made, 2, (dnnl_dims_t){(long)rows, (long)columns}, type, tag));
+    must(dnnl_memory_desc_init_by_tag(&made, 2, (dnnl_dims_t){(long)rows, (long)columns}, type,
+                                      tag));
     return made;
 }
 
@@ -47,8 +48,8 @@ static void prepare(step *out, arena *memory, number_kind kind, size_t rows, con
     layout target = layout_of(rows, shape[1], dnnl_f32, dnnl_ab);
     dnnl_primitive_desc_t plan;
 #if DNNL_VERSION_MAJOR >= 3
-    must(dnnl_inner_product_forward_primitive_desc_create(&plan, cpu, dnnl_forward_inference, source,
-                                                          weights, NULL, target, NULL));
+    must(dnnl_inner_product_forward_primitive_desc_create(&plan, cpu, dnnl_forward_inference,
+                                                          source, weights, NULL, target, NULL));
 #else
     dnnl_inner_product_desc_t wanted;
     must(dnnl_inner_product_forward_desc_init(&wanted, dnnl_forward_inference, &source, &weights,
@@ -64,7 +65,8 @@ static void prepare(step *out, arena *memory, number_kind kind, size_t rows, con
     for (size_t i = 0; i < COUNT_OF(roles); i++) {
         out->arguments[i].arg = roles[i];
         must(dnnl_memory_create(&out->arguments[i].memory,
-                                dnnl_primitive_desc_query_md(plan, queries[i], 0), cpu, buffers[i]));
+                                dnnl_primitive_desc_query_md(plan, queries[i], 0), cpu,
+                                buffers[i]));
     }
     dnnl_primitive_desc_destroy(plan);
     out->ours = linear_new(memory, kind, shape[0], shape[1]);

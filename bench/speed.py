@@ -1,0 +1,96 @@
+"""Times the DeBERTa preset beside ONNX Runtime and OpenVINO, on the same threads."""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import openclaw
+import peers
+import timing
+import workloads
+from program import PROGRAM, Sayso
+
+
+def peer_call(network: openclaw.Network, request: Any) -> Callable[[], Any]:
+    """A peer's time leaves out tokenizing. Ours includes that, the JSON and the pipe."""
+    encoded = [openclaw.encode(request["state"], each) for each in request["questions"].values()]
+    return lambda: [openclaw.probabilities(network, sequences) for sequences in encoded]
+
+
+def largest_error(found: list[list[float]], expected: list[list[float]]) -> float:
+    return float(np.abs(np.concatenate(found) - np.concatenate(expected)).max())
+
+
+def compare_warm(requests: dict[str, Any], threads: int) -> None:
+    onnx_runtime = peers.onnx_runtime(threads)
+    open_vino, precision = peers.open_vino(threads)
+    flags = ["--model", openclaw.PRESET, "--threads", str(threads)]
+    print(
+        f"| Request | Tokens | ONNX Runtime f32 | OpenVINO {precision} | `fast` | `exact` "
+        "| `fast`, to the faster peer | `exact`, to ONNX Runtime | `fast` differs by |\n"
+        "|---|---:|---:|---:|---:|---:|---:|---:|---:|"
+    )
+    with Sayso(*flags) as fast, Sayso(*flags, "--precision", "exact") as exact:
+        for name, request in requests.items():
+            rivals = {
+                "onnx": peer_call(onnx_runtime, request),
+                "vino": peer_call(open_vino, request),
+                "fast": partial(fast.decide, request),
+                "exact": partial(exact.decide, request),
+            }
+            answers = fast.decide(request)["answers"].values()
+            ours = [openclaw.answered_probabilities(answer) for answer in answers]
+            ms = timing.medians(rivals)
+            print(
+                f"| {name} | {sum(workloads.lengths(request))} | "
+                + " | ".join(f"{each:.1f}" for each in ms.values())
+                + f" | {min(ms['onnx'], ms['vino']) / ms['fast']:.2f}x"
+                f" | {ms['onnx'] / ms['exact']:.2f}x"
+                f" | {largest_error(ours, rivals['onnx']()):.3f} |",
+                flush=True,
+            )
+
+
+def compare_cold(request: Any, model: str, threads: int) -> None:
+    flags = ["--model", model, "--threads", str(threads)]
+    body = json.dumps(request).encode()
+    # GNU time starts the program afresh, so that this process's size is not counted in its peak.
+    command = ["time", "-f", "%M", str(PROGRAM), "decide", *flags]
+    peaks = []
+
+    def run_once() -> None:
+        done = subprocess.run(command, input=body, capture_output=True, check=True)
+        peaks.append(int(done.stderr.split()[-1]) * 1024 / 1e6)
+
+    with Sayso(*flags) as warm:
+        ms = timing.medians({"warm": partial(warm.decide, request), "new": run_once})
+    print(
+        f"{model}: a new process answers the short request in {ms['new']:.0f} ms, "
+        f"{ms['new'] - ms['warm']:.0f} ms over the warm time, in {statistics.median(peaks):.0f} MB."
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, nargs="?", help="also time requests from this folder")
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    arguments = parser.parse_args()
+    requests = workloads.built_in() | (
+        workloads.from_data(arguments.data) if arguments.data else {}
+    )
+    print(f"{timing.processor()}, {arguments.threads} threads. Median milliseconds a request.\n")
+    compare_warm(requests, arguments.threads)
+    print()
+    compare_cold(workloads.triage(), openclaw.PRESET, arguments.threads)
+
+
+if __name__ == "__main__":
+    main()
