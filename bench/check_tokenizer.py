@@ -38,6 +38,16 @@ def folder_texts(folder: Path) -> Iterator[str]:
             yield from json_texts(json.loads(document))
 
 
+def code_points_in_context() -> Iterator[str]:
+    """Neighbours show how a character splits words and joins clusters, which alone it cannot.
+
+    The planes left out hold only ideographs, private use and nothing at all.
+    """
+    for c in comparison.code_points():
+        if ord(c) >> 16 in (0, 1, 14):
+            yield f"{c}a{c}b \xaa{c} e\u0301{c} {c}\u0301 {c}\xaa\u0301 {c}"
+
+
 def check_model(build: Path, model: str, sets: dict[str, list[str]]) -> int:
     """Prints the model's table, and returns how many texts differ."""
     path = comparison.tokenizer_file(model)
@@ -79,6 +89,7 @@ def main() -> int:
     sets = {
         "data": data,
         "code points": list(comparison.code_points()),
+        "in context": list(code_points_in_context()),
         "generated": comparison.generate_texts(arguments.seed, 200_000),
         "generated pairs": comparison.generate_texts(arguments.seed + 1, 40_000),
     }

@@ -101,8 +101,8 @@ static int open_map(opener *from) {
     map->unit_count = *trie_size / sizeof(uint32_t);
     map->replacements = text_after(section, sizeof *trie_size + *trie_size);
     text_builder ignored = {.memory = from->memory};
-    for (char byte = ' '; byte <= '~'; byte++)
-        map->unchanged[(size_t)byte] = !append_replacement(&ignored, map, (text){&byte, 1});
+    for (int byte = ' '; byte <= '~'; byte++)
+        map->unchanged[byte] = !append_replacement(&ignored, map, (text){&(char){(char)byte}, 1});
     return SAYSO_OK;
 }
 

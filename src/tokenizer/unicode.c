@@ -15,7 +15,9 @@ static int compare_with_range(const void *key, const void *item) {
     ((character) >= (ranges)[0].first &&                                                           \
      bsearch(&(character), ranges, COUNT_OF(ranges), sizeof(character_range), compare_with_range))
 
-/* A character that clusters in Unicode 15, utf8proc 2.8's version, as this one does in 17. */
+/* A character that clusters in Unicode 15, utf8proc 2.8's version, as this one does in 17. Newer
+ * rules for Indic conjuncts and emoji are left to utf8proc: they change ids only when the joined
+ * character is itself normalized, and is followed by a single two-byte mark. */
 static int32_t cluster_stand_in(int32_t character) {
     enum { LETTER = 'a', CONTROL = 0x01, EXTENDER = 0x0300, PREPENDED = 0x0600 };
     if (character == 0x113D1)

@@ -111,7 +111,8 @@ def character_classes() -> list[str]:
 
 WORDS = """the The refund INVOICE naïve Straße don't e-mail 3.14159 1,000,000 ##ing <0x41>
     https://example.com/a?b=c {"key":[1,2]} Привет Ελλάς مرحبا שלום नमस्ते สวัสดี 你好世界 こんにちは
-    ｶﾞｷﾞ 안녕하세요 Việt [SEP] [CLS] [MASK] [PAD] [UNK] <s> </s> <unk> <pad> <mask> ［ＳＥＰ］ ＜／ｓ＞"""
+    ｶﾞｷﾞ 안녕하세요 Việt [SEP] [CLS] [MASK] [PAD] [UNK]
+    <s> </s> <unk> <pad> <mask> ［ＳＥＰ］ ＜／ｓ＞"""
 EMOJI = [
     "\U0001f469\u200d\U0001f469\u200d\U0001f467",
     "\U0001f44d\U0001f3fd",
