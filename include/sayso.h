@@ -1,8 +1,10 @@
 /* sayso: typed questions about a piece of evidence, answered with probabilities.
  *
  *     const char *request =
- *         "{\"state\": \"I was charged twice.\", \"questions\": {\"team\": {\"type\": \"choice\","
- *         " \"criteria\": {\"billing\": \"Payments\", \"technical\": \"Bugs and outages\"}}}}";
+ *         "{\"state\": \"My card was charged twice for one order.\","
+ *         " \"questions\": {\"team\": {\"type\": \"choice\", \"criteria\": {"
+ *         "   \"billing\": \"This is about payments or refunds\","
+ *         "   \"technical\": \"This is about bugs or outages\"}}}}";
  *
  *     sayso_runtime *runtime = NULL;
  *     sayso_outcome *outcome = NULL;
@@ -107,7 +109,7 @@ typedef struct {
     const char *rubric_version; /* 1 to 128 characters, echoed in the outcome's provenance */
     double timeout_ms;          /* for sayso_decide; 30,000 is the default and the cap */
     const sayso_cancel *cancel;
-    sayso_progress *progress; /* for sayso_model_pull and _verify, on the calling thread */
+    sayso_progress *progress; /* for sayso_model_pull, on the calling thread */
     void *progress_context;
 } sayso_call_options;
 

@@ -51,7 +51,7 @@ static const command commands[] = {
             "  {\"state\": \"I was charged twice\",\n"
             "   \"questions\": {\n"
             "     \"team\": {\"type\": \"choice\", \"instructions\": \"Who should take this?\",\n"
-            "              \"criteria\": {\"billing\": \"Payments\", \"technical\": \"Bugs\"}},\n"
+            "              \"criteria\": {\"billing\": \"Charges\", \"sales\": \"Quotes\"}},\n"
             "     \"mood\": {\"type\": \"score\", \"criteria\": [\"Calm\", \"Upset\", "
             "\"Furious\"]},\n"
             "     \"owed\": {\"type\": \"boolean\",\n"
@@ -99,9 +99,8 @@ static const command commands[] = {
         .run = run_probe,
         .flags = FLAGS(RUNNING_FLAGS, FLAG_JSON),
         .operand_is_model = true,
-        .details =
-            "No REF is the default model. The JSON is {model, warmupMs, inferenceMs, outcome}.\n"
-            "A wrong answer gives exit status 3.\n",
+        .details = "No REF is the default model. A wrong answer gives exit status 3. The JSON is\n"
+                   "{model, warmupMs, inferenceMs, outcome}.\n",
     },
 };
 

@@ -49,6 +49,8 @@ static int add_labels(draft *question, const argument *source) {
         size_t length = strcspn(rest, ",");
         word label = trimmed(rest, length);
         rest += length;
+        if (label.length == 0 && !*rest)
+            break; /* only spaces follow the last comma */
         if (label.length == 0)
             return fail(SAYSO_INVALID, "--%s \"%s\" has an empty label. Remove the extra comma.",
                         name, source->value);

@@ -14,7 +14,7 @@ static const char *const syntax_fixes[] = {
     [json_error_invalid_utf8] = "Save the request as UTF-8.",
     [json_error_premature_end_of_input] = "It ends too soon: close every string and bracket.",
     [json_error_end_of_input_expected] =
-        "Send one request at a time; for JSON Lines, use `sayso decide --lines`.",
+        "Send one request, or one a line (ending in LF or CRLF) to `sayso decide --lines`.",
     [json_error_null_byte_in_key] = "Take U+0000 out of the key; only values may hold it.",
     [json_error_duplicate_key] = "Rename or remove one of the two keys.",
     [json_error_numeric_overflow] = "Write a number that large as a string.",
@@ -27,7 +27,7 @@ static int syntax_error(const json_error_t *error) {
                          error->column, error->text,
                          fix ? fix
                              : "JSON takes straight double quotes and whole escapes, and has no "
-                               "comments or trailing commas.");
+                               "comments, trailing commas, NaN, Infinity or Markdown fences.");
 }
 
 static int size_error(const char *excess) {
