@@ -25,8 +25,7 @@ static int decide_lines(session *current, input *source) {
         else
             report_value(view_failure_json(status));
         sayso_outcome_free(outcome);
-        if (fflush(stdout) != 0 || ferror(stdout))
-            return SAYSO_FAILED; /* main says why */
+        TRY(report_flush());
     }
 }
 

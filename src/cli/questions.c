@@ -91,7 +91,9 @@ static int add_description(draft *question, const argument *source) {
                 source->value);
 }
 
-static int (*const adders[FLAG_COUNT])(draft *question, const argument *source) = {
+typedef int adder(draft *question, const argument *source);
+
+static adder *const adders[FLAG_COUNT] = {
     [FLAG_CHOICE] = add_labels,        [FLAG_SCORE] = add_labels,
     [FLAG_BOOLEAN] = add_instructions, [FLAG_INSTRUCTIONS] = add_instructions,
     [FLAG_DESCRIBE] = add_description, [FLAG_TRUE] = add_side,
@@ -136,9 +138,11 @@ static int add_question(json_t *questions, const argument *begin, const argument
     int status = SAYSO_OK;
     /* Its own flag goes first, so that the labels are there to be described. */
     for (int pass = 0; pass < 2; pass++)
-        for (const argument *at = begin; at < end && status == SAYSO_OK; at++)
-            if (adders[at->flag] && (at->flag == type) == (pass == 0))
-                status = adders[at->flag](&question, at);
+        for (const argument *at = begin; at < end && status == SAYSO_OK; at++) {
+            adder *add = adders[at->flag];
+            if (add && (at->flag == type) == (pass == 0))
+                status = add(&question, at);
+        }
     if (status == SAYSO_OK)
         status = finish(questions, &question);
     json_decref(question.fields);

@@ -53,5 +53,6 @@ int report_flush(void) {
     /* A reader that has had enough, such as `head`, needs no message. */
     if (errno != EPIPE)
         report_message("Cannot write the output: %s.", strerror(errno));
+    clearerr(stdout); /* so that it is said once */
     return SAYSO_FAILED;
 }

@@ -29,7 +29,7 @@ int session_ask(sayso_outcome **out, session *current, session_query *query, voi
 /* session_ask for sayso_decide. */
 int session_decide(sayso_outcome **out, session *current, const char *request, size_t length);
 
-/* Runs sayso_model_pull or sayso_model_verify, with a progress bar. NULL is the session's model. */
+/* Runs sayso_model_pull or sayso_model_verify. NULL is the session's model. */
 typedef int session_job(sayso_runtime *runtime, const sayso_call_options *options);
 int session_run(session *current, session_job *job, const char *model);
 

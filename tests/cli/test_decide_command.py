@@ -154,4 +154,4 @@ def test_a_full_disk_is_an_error(sayso, words):
     with open("/dev/full", "wb") as full:
         done = sayso(*words, stdin=request(), stdout=full)
     assert done.status == 1
-    assert "No space left on device" in done.err
+    assert done.err.count("No space left on device") == 1
