@@ -80,5 +80,10 @@ def test_a_decimal_comma_locale_changes_nothing(build, tmp_path):
     source = 'LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n'
     define = ["localedef", "-c", "-f", tmp_path / "ascii", tmp_path / "comma"]
     subprocess.run(define, input=source, text=True, capture_output=True)
-    env = {"LOCPATH": str(tmp_path), "LC_NUMERIC": "comma"}
+    (tmp_path / "leaks").write_text("leak:__argz_add_sep\n")  # glibc's own copy of LOCPATH
+    env = {
+        "LOCPATH": str(tmp_path),
+        "LC_NUMERIC": "comma",
+        "LSAN_OPTIONS": f"suppressions={tmp_path / 'leaks'}:print_suppressions=0",
+    }
     assert rewrite([build / "tests/tool_compact"], KNOWN, env) == (list(KNOWN.values()), "0,5")
