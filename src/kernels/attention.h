@@ -50,7 +50,7 @@ INLINE operand pack_rows(number_kind kind, word *out, const float *rows, size_t 
                          size_t count, size_t width) {
     float scale = scale_for(kind, rows, stride, count, width), factor = 1 / scale;
     for (size_t r = 0; r < count; r++)
-        row_to_words(kind, out + r * words_for(width, kind), rows + r * stride, factor, width);
+        row_to_words(kind, out + r * words_for(width, kind), rows + r * stride, factor, 0, width);
     return (operand){out, scale};
 }
 
@@ -77,7 +77,8 @@ static float to_strips(word *strips, number_kind kind, const float *rows, size_t
         word packed[STRIP * MAX_HEAD_WIDTH];
         size_t taken = smaller(count - first, STRIP);
         for (size_t r = 0; r < taken; r++)
-            row_to_words(kind, packed + r * depth, rows + (first + r) * stride, 1 / scale, width);
+            row_to_words(kind, packed + r * depth, rows + (first + r) * stride, 1 / scale, 0,
+                         width);
         rows_to_strips(strips + first * depth, packed, taken, depth);
     }
     return scale;
@@ -95,7 +96,7 @@ INLINE operand pack_values(number_kind kind, word *strips, const attention_head 
             if (key < length) {
                 bool paired = key + STRIP < length;
                 words = to_words(kind, head->values + key * stride + i, paired ? STRIP * stride : 0,
-                                 factor);
+                                 factor, 0);
                 if (kind == NUMBERS_I16 && !paired)
                     words = (floats)((bits)words & 0xFFFF);
             }
@@ -189,7 +190,7 @@ INLINE float softmax(number_kind kind, word *weights, size_t depth, float *score
     float sum = sum_of_lanes(total);
     float factor = kind == NUMBERS_F32 ? 1 / sum : I16_WEIGHT_TOTAL / sum;
     factor = factor < INT16_MAX - 1 ? factor : INT16_MAX - 1;
-    row_to_words(kind, weights, scores, factor, width);
+    row_to_words(kind, weights, scores, factor, 0, width);
     return 1 / (factor * sum);
 }
 

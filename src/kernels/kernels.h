@@ -15,7 +15,6 @@ typedef uint32_t __attribute__((may_alias)) word;
 enum {
     STRIP = 16,          /* columns of a right-hand matrix that are stored together */
     WIDTH_MULTIPLE = 64, /* of the rows that `rotate`, `quantize` and i8 products take */
-    BYTE_ZERO = 128,     /* i8 activations are stored unsigned, plus this */
     MAX_LENGTH = 512,    /* of a sequence under `attend` */
     MAX_HEAD_WIDTH = 64, /* a multiple of 2 * STRIP */
 };
@@ -95,12 +94,18 @@ typedef struct {
      * transform on each block of `rotation_size(width)` values. */
     float (*rotate)(float *out, const float *row, const float *gain, const float *shift,
                     size_t width);
-    /* Rounds row * factor to i8 activations. */
-    void (*quantize)(word *out, const float *row, float factor, size_t width);
+    /* Rounds row * factor + zero to unsigned bytes, which is how i8 activations are stored. */
+    void (*quantize)(word *out, const float *row, float factor, int zero, size_t width);
 } kernel_set;
 
+/* i8 activations run from -peak to peak, and are stored plus the peak. Narrow sums leave the
+ * weights what room the activations do not take, and this split gives the least error. */
+static inline int activation_peak(const kernel_set *kernels) {
+    return kernels->narrow_sums ? 101 : INT8_MAX;
+}
+
 static inline size_t rotation_size(size_t width) {
-    return smaller(width & -width, 256);
+    return smaller(width & -width, 1024);
 }
 
 /* The sets that this CPU can run, best first, then NULL. */

@@ -118,8 +118,8 @@ INLINE size_t tile_rows(number_kind kind) {
     f(kind, rows, 1) f(kind, rows, 2) f(kind, rows, 3) f(kind, rows, 4)
 #define EACH_SHAPE(f, kind)                                                                        \
     EACH_WIDTH(f, kind, 1)                                                                         \
-    EACH_WIDTH(f, kind, 2) EACH_WIDTH(f, kind, 3) EACH_WIDTH(f, kind, 4) EACH_WIDTH(f, kind, 5)    \
-        EACH_WIDTH(f, kind, 6)
+    EACH_WIDTH(f, kind, 2)                                                                         \
+    EACH_WIDTH(f, kind, 3) EACH_WIDTH(f, kind, 4) EACH_WIDTH(f, kind, 5) EACH_WIDTH(f, kind, 6)
 #define EACH_TILE(f) EACH_SHAPE(f, F32) EACH_SHAPE(f, I16) EACH_SHAPE(f, I8)
 
 #define DEFINE_TILE(kind, rows, strips)                                                            \

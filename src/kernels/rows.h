@@ -62,7 +62,7 @@ INLINE float rotate_groups(float *row, size_t width, size_t groups) {
     floats peak = splat(0);
     for (size_t block = 0; block < width; block += groups * WIDTH_MULTIPLE) {
         for (float *at = row + block; at < row + block + WIDTH_MULTIPLE; at += LANES) {
-            floats x[4], local = splat(0);
+            floats x[16], local = splat(0);
             UNROLLED for (size_t g = 0; g < groups; g++) x[g] = load(at + g * WIDTH_MULTIPLE);
             rotate_vectors(x, groups);
             UNROLLED for (size_t g = 0; g < groups; g++) {
@@ -87,22 +87,20 @@ static float rotate(float *out, const float *row, const float *gain, const float
         rotate_vectors(x, VECTORS);
         UNROLLED for (size_t v = 0; v < VECTORS; v++) store(out + group + v * LANES, x[v]);
     }
-    switch (rotation_size(width) / WIDTH_MULTIPLE) {
-    case 4:
-        return rotate_groups(out, width, 4);
-    case 2:
-        return rotate_groups(out, width, 2);
-    default:
-        return rotate_groups(out, width, 1);
+    float peak = 0;
+    UNROLLED for (size_t stages = 0; stages <= 4; stages++) {
+        if (rotation_size(width) == (size_t)WIDTH_MULTIPLE << stages)
+            peak = rotate_groups(out, width, (size_t)1 << stages);
     }
+    return peak;
 }
 
-/* Words whose values are row[0], row[step], ..., each times `factor`. */
-INLINE floats to_words(number_kind kind, const float *row, size_t step, float factor) {
+/* Words whose values are row[0], row[step], ..., each times `factor` and plus `zero`. */
+INLINE floats to_words(number_kind kind, const float *row, size_t step, float factor, int zero) {
     if (kind == NUMBERS_F32)
         return load(row) * factor;
     const size_t count = (size_t)1 << kind, size = 32 / count;
-    const floats rounder = splat(kind == NUMBERS_I8 ? ROUNDER + BYTE_ZERO : ROUNDER);
+    const floats rounder = splat(ROUNDER + (float)zero);
     bits words = {0};
     UNROLLED for (size_t i = 0; i < count; i++) {
         bits rounded = (bits)fused(load(row + i * step), splat(factor), rounder);
@@ -116,14 +114,14 @@ INLINE size_t first_value(number_kind kind, size_t index) {
     return (index / STRIP * STRIP << kind) + index % STRIP;
 }
 
-INLINE void row_to_words(number_kind kind, word *out, const float *row, float factor,
+INLINE void row_to_words(number_kind kind, word *out, const float *row, float factor, int zero,
                          size_t width) {
     for (size_t i = 0; i < words_for(width, kind); i += LANES)
-        store(out + i, to_words(kind, row + first_value(kind, i), STRIP, factor));
+        store(out + i, to_words(kind, row + first_value(kind, i), STRIP, factor, zero));
 }
 
-static void quantize(word *out, const float *row, float factor, size_t width) {
-    row_to_words(NUMBERS_I8, out, row, factor, width);
+static void quantize(word *out, const float *row, float factor, int zero, size_t width) {
+    row_to_words(NUMBERS_I8, out, row, factor, zero, width);
 }
 
 #endif

@@ -79,9 +79,9 @@ static void quantize_row(void *context, size_t row, size_t thread) {
     float *rotated = engine_scratch(job->runner, thread);
     float peak =
         kernels->rotate(rotated, job->in + row * width, job->layer->gain, job->layer->shift, width);
-    float scale = (peak + 0x1p-40F) / INT8_MAX;
+    float scale = (peak + 0x1p-40F) / (float)activation_peak(kernels);
     kernels->quantize(job->quantized + row * words_for(width, NUMBERS_I8), rotated, 1 / scale,
-                      width);
+                      activation_peak(kernels), width);
     job->row_scales[row] = scale;
 }
 

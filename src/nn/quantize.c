@@ -2,15 +2,15 @@
  * too few levels. Three changes, none of which alters the product, even them out:
  *
  *   1. each channel's mean moves into the bias;
- *   2. each channel is balanced against its column of weights;
+ *   2. each channel is balanced against its column of weights, and given a random sign;
  *   3. inputs and weights are rotated by the same Walsh-Hadamard matrix. */
 #include "nn/quantize.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
 
-/* A channel that happened to be quiet in the samples may be loud on other text. */
-static const float DEVIATION_FLOOR = 0.3F; /* of the median channel's */
 static const float TINY = 1e-12F;
 
 typedef struct {
@@ -30,31 +30,34 @@ static float *column_means(arena *memory, const float *matrix, size_t rows, size
     return means;
 }
 
-static float *column_deviations(arena *memory, const float *matrix, size_t rows, size_t width,
-                                const float *centres) {
-    float *deviations = arena_new(memory, float, width);
-    for (size_t row = 0; row < rows; row++)
-        for (size_t i = 0; i < width; i++) {
-            float distance = matrix[row * width + i] - centres[i];
-            deviations[i] += distance * distance;
-        }
-    for (size_t i = 0; i < width; i++)
-        deviations[i] = sqrtf(deviations[i] / (float)rows) + TINY;
-    return deviations;
-}
-
 static int compare_floats(const void *a, const void *b) {
     float first = *(const float *)a, second = *(const float *)b;
     return (first > second) - (first < second);
 }
 
-static void raise_to_floor(arena *memory, float *deviations, size_t width) {
-    float *sorted = arena_new(memory, float, width);
-    for (size_t i = 0; i < width; i++)
-        sorted[i] = deviations[i];
+/* The root of each column's sum of squares about `centres`. With `rows_alike`, each row counts as
+ * if it had length one. `padding` medians are added to each sum. */
+static float *column_sizes(arena *memory, const float *matrix, size_t rows, size_t width,
+                           const float *centres, bool rows_alike, float padding) {
+    float *sizes = arena_new(memory, float, width), *squares = arena_new(memory, float, width);
+    for (const float *row = matrix; row < matrix + rows * width; row += width) {
+        float total = TINY;
+        for (size_t i = 0; i < width; i++)
+            total += squares[i] = (row[i] - centres[i]) * (row[i] - centres[i]);
+        const float share = rows_alike ? 1 / total : 1;
+        for (size_t i = 0; i < width; i++)
+            sizes[i] += share * squares[i];
+    }
+    float *sorted = memcpy(squares, sizes, width * sizeof *sizes);
     qsort(sorted, width, sizeof *sorted, compare_floats);
     for (size_t i = 0; i < width; i++)
-        deviations[i] = fmaxf(deviations[i], DEVIATION_FLOOR * sorted[width / 2]);
+        sizes[i] = sqrtf(sizes[i] + padding * sorted[width / 2]) + TINY;
+    return sizes;
+}
+
+/* Without signs, the rotation would gather whatever the channels have in common into one. */
+static float scrambled_sign(uint32_t channel) {
+    return XXH32(&channel, sizeof channel, 0) & 1 ? -1 : 1;
 }
 
 /* Where the value in `byte` of word `index` stands in its row. */
@@ -62,11 +65,11 @@ static size_t input_of(size_t index, size_t byte) {
     return index / STRIP * WIDTH_MULTIPLE + byte * STRIP + index % STRIP;
 }
 
-/* Without VNNI, two bytes from each of two neighbouring words meet activations of up to 255 in one
- * 16-bit sum. It cannot overflow while their positive weights, and their negative ones, each add
- * up to 128 at most. Scaling by the largest such total keeps all 8 bits of the activations. */
-static float narrow_sum_scale(const float *weights, size_t width) {
-    const float limit = 128 - 4 * 0.5F; /* rounding may add a half to each */
+/* Without VNNI, two bytes from each of two neighbouring words go into one 16-bit sum. Activations
+ * are unsigned, so it cannot overflow while the positive weights of the four, and the negative
+ * ones, each stay under a total. That gives more levels than limiting each weight would. */
+static float narrow_sum_scale(const kernel_set *kernels, const float *weights, size_t width) {
+    const int limit = INT16_MAX / (2 * activation_peak(kernels)) - 2; /* rounding adds 4 halves */
     float largest = 0;
     for (size_t index = 0; index < words_for(width, NUMBERS_I8); index += 2) {
         for (size_t byte = 0; byte < 4; byte += 2) {
@@ -76,7 +79,7 @@ static float narrow_sum_scale(const float *weights, size_t width) {
             largest = one_sign > largest ? one_sign : largest;
         }
     }
-    return largest / limit;
+    return largest / (float)limit;
 }
 
 static void quantize_output(void *context, size_t output, size_t thread) {
@@ -91,8 +94,9 @@ static void quantize_output(void *context, size_t output, size_t thread) {
 
     float *rotated = engine_scratch(job->runner, thread);
     float peak = kernels->rotate(rotated, weights, job->weight_gain, job->zeros, width);
-    float scale =
-        (kernels->narrow_sums ? narrow_sum_scale(rotated, width) : peak / INT8_MAX) + TINY;
+    float scale = peak / INT8_MAX + TINY;
+    if (kernels->narrow_sums)
+        scale = fmaxf(scale, narrow_sum_scale(kernels, rotated, width));
 
     word *column = job->packed.weights + output / STRIP * STRIP * depth + output % STRIP;
     int32_t total = 0;
@@ -107,7 +111,7 @@ static void quantize_output(void *context, size_t output, size_t thread) {
     }
     job->packed.bias[output] = (float)bias;
     job->packed.scales[output] = scale / (float)rotation_size(width); /* H H' = size I */
-    job->packed.offsets[output] = -BYTE_ZERO * total;
+    job->packed.offsets[output] = -activation_peak(kernels) * total;
 }
 
 linear linear_quantized(arena *memory, engine *runner, const dense *layer, const float *samples,
@@ -121,13 +125,13 @@ linear linear_quantized(arena *memory, engine *runner, const dense *layer, const
         .weight_gain = arena_new(memory, float, width),
         .zeros = arena_new(memory, float, width),
     };
-    float *input_sizes = column_deviations(memory, samples, rows, width, job.means);
-    float *weight_sizes =
-        column_deviations(memory, layer->weights, layer->outputs, width, job.zeros);
-    raise_to_floor(memory, input_sizes, width);
-    raise_to_floor(memory, weight_sizes, width);
+    /* A few tokens have huge activations, which the next norm scales away: they must not decide
+     * the balance. And a channel that was quiet in the samples may be loud on other text. */
+    const float *input_sizes = column_sizes(memory, samples, rows, width, job.means, true, 1);
+    const float *weight_sizes =
+        column_sizes(memory, layer->weights, layer->outputs, width, job.zeros, false, 0.1F);
     for (size_t i = 0; i < width; i++) {
-        job.weight_gain[i] = sqrtf(input_sizes[i] / weight_sizes[i]);
+        job.weight_gain[i] = scrambled_sign(i) * sqrtf(input_sizes[i] / weight_sizes[i]);
         job.packed.gain[i] = 1 / job.weight_gain[i];
         job.packed.shift[i] = -job.means[i] * job.packed.gain[i];
     }

@@ -124,7 +124,7 @@ TEST(norm_adds_the_residual_first) {
 }
 
 TEST(rotation_is_the_hadamard_matrix_on_each_block) {
-    for (size_t width = WIDTH_MULTIPLE; width <= 768; width += WIDTH_MULTIPLE) {
+    for (size_t width = WIDTH_MULTIPLE; width <= 2048; width += WIDTH_MULTIPLE) {
         const float *row = normals(width, 1), *gain = normals(width, 1), *shift = normals(width, 1);
         float *out = arena_new(&memory, float, width), largest = 0;
         const float peak = kernels->rotate(out, row, gain, shift, width);
@@ -134,7 +134,7 @@ TEST(rotation_is_the_hadamard_matrix_on_each_block) {
             for (size_t j = i / size * size; j < (i / size + 1) * size; j++)
                 expected += (__builtin_parityl(i & j & (size - 1)) ? -1.0 : 1.0) *
                             (row[j] * gain[j] + shift[j]);
-            assert_near(out[i], expected, 1e-4);
+            assert_near(out[i], expected, 2e-4);
             largest = fmaxf(largest, fabsf(out[i]));
         }
         assert_near(peak, largest, 0);
