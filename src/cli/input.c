@@ -33,13 +33,16 @@ int input_read_all(input *source) {
 int input_read_line(input *source) {
     bool blank = true;
     source->length = 0;
+    source->line++;
     for (int byte; (byte = getc_unlocked(source->stream)) != EOF;) {
         if (byte == '\n' && !blank)
             break;
-        if (byte == '\n')
+        if (byte == '\n') {
             source->length = 0;
-        else if (source->length < INPUT_CAPACITY)
+            source->line++;
+        } else if (source->length < INPUT_CAPACITY) {
             source->bytes[source->length++] = (char)byte;
+        }
         blank &= byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
     }
     if (blank)

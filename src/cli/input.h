@@ -15,6 +15,7 @@ typedef struct {
     const char *name;
     char *bytes; /* what was read last, in a buffer of INPUT_CAPACITY bytes */
     size_t length;
+    size_t line; /* the number of the line that was read last, from 1 */
 } input;
 
 /* NULL and "-" are standard input. Whatever it returns, input_close must follow. */

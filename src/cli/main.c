@@ -63,6 +63,21 @@ static const command commands[] = {
             "on. Blank lines are skipped.\n",
     },
     {
+        .name = "eval",
+        .operands = "[FILE...]",
+        .summary = "Measure how often a model is right on your labelled cases",
+        .run = run_eval,
+        .flags = FLAGS(RUNNING_FLAGS, FLAG_JSON),
+        .details =
+            "No FILE, or -, is standard input. Repeat --model to compare models. Each line is\n"
+            "a request (see `sayso decide --help`) with its right answers:\n"
+            "\n"
+            "  {\"id\": \"t1\", \"state\": \"I was charged twice\", \"questions\": {...},\n"
+            "   \"expected\": {\"team\": \"billing\", \"mood\": 1, \"owed\": true}}\n"
+            "\n"
+            "A score's levels count from 0. A refusal counts as wrong.\n",
+    },
+    {
         .name = "models",
         .summary = "List the models, with their limits and readiness",
         .run = run_models,

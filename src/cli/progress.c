@@ -7,12 +7,16 @@
 
 enum { FIGURES_COLUMNS = 28, WIDEST_BAR = 30 };
 
-static void draw(const char *file, double share, double megabytes) {
-    int room = terminal_columns(stderr) - terminal_width(file) - FIGURES_COLUMNS;
+static void draw_bar(const char *title, double share) {
+    int room = terminal_columns(stderr) - terminal_width(title) - FIGURES_COLUMNS;
     fputc('\r', stderr);
-    terminal_put(stderr, file);
+    terminal_put(stderr, title);
     fputs("  ", stderr);
     terminal_put_bar(stderr, share, room < WIDEST_BAR ? room : WIDEST_BAR);
+}
+
+static void draw_download(const char *file, double share, double megabytes) {
+    draw_bar(file, share);
     fprintf(stderr, " %5.1f%% of %.1f MB", 100 * share, megabytes);
     fflush(stderr);
 }
@@ -24,12 +28,26 @@ void progress_update(void *context, const char *file, uint64_t done, uint64_t to
     if (bar->under_way && permille == bar->drawn_permille)
         return;
     if (isatty(STDERR_FILENO))
-        draw(file, share, megabytes);
+        draw_download(file, share, megabytes);
     else if (!bar->under_way)
         report_message("%s (%.1f MB)...", file, megabytes);
     *bar = (progress_bar){.under_way = true, .drawn_permille = permille};
     if (done == total)
         progress_end(bar);
+}
+
+void progress_count(const char *title, size_t done, size_t total) {
+    if (!isatty(STDERR_FILENO))
+        return;
+    draw_bar(title, (double)done / (double)total);
+    fprintf(stderr, " %zu of %zu cases", done, total);
+    fflush(stderr);
+}
+
+void progress_erase(void) {
+    if (isatty(STDERR_FILENO))
+        fputs("\r\033[K", stderr);
+    fflush(stderr);
 }
 
 void progress_end(progress_bar *bar) {

@@ -3,6 +3,7 @@
 #define SAYSO_CLI_PROGRESS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* A zeroed one is ready. */
@@ -16,5 +17,9 @@ void progress_update(void *context, const char *file, uint64_t done, uint64_t to
 
 /* Ends the line of a bar that was cut short. */
 void progress_end(progress_bar *bar);
+
+/* A bar that counts cases, on a terminal only, until progress_erase. */
+void progress_count(const char *title, size_t done, size_t total);
+void progress_erase(void);
 
 #endif

@@ -22,9 +22,13 @@ void report_message(const char *format, ...) {
     free(message);
 }
 
+void report_unavailable(const char *reason, const char *guidance) {
+    report_message("unavailable (%s): %s", reason, guidance);
+}
+
 int report_status(int status) {
     if (status == SAYSO_UNAVAILABLE)
-        report_message("unavailable (%s): %s", sayso_last_reason(), sayso_last_error());
+        report_unavailable(sayso_last_reason(), sayso_last_error());
     else if (status != SAYSO_OK)
         report_message("%s", sayso_last_error());
     return status;
@@ -39,7 +43,7 @@ void report_json(const char *json) {
 }
 
 void report_value(json_t *value) {
-    char *json = json_dumps(value, JSON_COMPACT);
+    char *json = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(15));
     if (!json)
         abort(); /* only for want of memory, which the library treats alike */
     report_json(json);

@@ -19,6 +19,8 @@ __attribute__((format(printf, 1, 2))) void report_message(const char *format, ..
 /* A macro, so that the analyser sees the status. */
 #define fail(status, ...) (report_message(__VA_ARGS__), (status))
 
+void report_unavailable(const char *reason, const char *guidance);
+
 /* Passes on a library call's status, after showing its message if it failed. */
 int report_status(int status);
 

@@ -8,20 +8,30 @@
 
 enum { BAR_COLUMNS = 20, AS_WRITTEN = JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL };
 
+static json_t *unavailable_json(const char *reason, const char *guidance) {
+    return json_pack("{ss ss ss}", "status", "unavailable", "reason", reason, "guidance", guidance);
+}
+
 json_t *view_failure_json(int status) {
     if (status == SAYSO_UNAVAILABLE)
-        return json_pack("{ss ss ss}", "status", "unavailable", "reason", sayso_last_reason(),
-                         "guidance", sayso_last_error());
+        return unavailable_json(sayso_last_reason(), sayso_last_error());
     return json_pack("{ss ss}", "status", "error", "message", sayso_last_error());
 }
 
+int view_unavailable(const char *reason, const char *guidance, bool as_json) {
+    if (as_json)
+        report_value(unavailable_json(reason, guidance));
+    report_unavailable(reason, guidance);
+    return SAYSO_UNAVAILABLE;
+}
+
 int view_failure(int status, bool as_json) {
-    if (as_json && status == SAYSO_UNAVAILABLE)
-        report_value(view_failure_json(status));
+    if (status == SAYSO_UNAVAILABLE)
+        return view_unavailable(sayso_last_reason(), sayso_last_error(), as_json);
     return report_status(status);
 }
 
-static void put_entry(const json_t *entry) {
+void view_entry(const json_t *entry) {
     const char *string = json_string_value(entry);
     if (string && strlen(string) == json_string_length(entry)) {
         terminal_put(stdout, string);
@@ -40,13 +50,13 @@ static void put_row(double probability, const char *label, const json_t *descrip
     terminal_put(stdout, label);
     if (description && !json_is_null(description)) {
         fputs(": ", stdout);
-        put_entry(description);
+        view_entry(description);
     }
     putchar('\n');
 }
 
 static void put_choice(const json_t *answer, const json_t *criteria) {
-    put_entry(json_object_get(answer, "choice"));
+    view_entry(json_object_get(answer, "choice"));
     putchar('\n');
     const char *label;
     json_t *probability;
@@ -82,7 +92,7 @@ static void put_answer(const char *id, const json_t *question, const json_t *ans
 
     const json_t *instructions = json_object_get(question, "instructions");
     if (instructions && !json_is_null(instructions)) {
-        put_entry(instructions);
+        view_entry(instructions);
         putchar('\n');
     }
     terminal_put(stdout, id);
@@ -103,9 +113,9 @@ static void put_answers(const sayso_outcome *outcome) {
         put_answer(id, question, json_object_get(json_object_get(result, "answers"), id));
     }
     fputs("Answered by ", stdout);
-    put_entry(json_object_get(json_object_get(reply, "provenance"), "providerId"));
+    view_entry(json_object_get(json_object_get(reply, "provenance"), "providerId"));
     putchar('/');
-    put_entry(json_object_get(result, "model"));
+    view_entry(json_object_get(result, "model"));
     putchar('\n');
     json_decref(request);
     json_decref(reply);
