@@ -23,7 +23,7 @@ static int parse_line(json_t **out, const input *source, const char *place) {
     if (!*out)
         return fail(SAYSO_INVALID,
                     "%s, column %d: Not valid JSON: %s. Write each case as one JSON object on a "
-                    "line of its own, in UTF-8.",
+                    "line of its own, in UTF-8; `jq -c '.[]'` converts an array.",
                     place, error.column, error.text);
     if (!json_is_object(*out))
         return fail(SAYSO_INVALID,
