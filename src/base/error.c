@@ -37,13 +37,24 @@ const char *sayso_last_error(void) {
     return latest.message;
 }
 
-const char *sayso_last_reason(void) {
+const char *reason_name(unavailable_reason reason) {
     static const char *const names[] = {
         [REASON_TRANSPORT] = "transport",
         [REASON_UNSUPPORTED_INPUT] = "unsupported-input",
         [REASON_INVALID_RESPONSE] = "invalid-response",
         [REASON_DEADLINE] = "deadline",
         [REASON_NOT_CONFIGURED] = "not-configured",
+        [REASON_CREDENTIALS_UNAVAILABLE] = "credentials-unavailable",
+        [REASON_AUTHENTICATION] = "authentication",
+        [REASON_RATE_LIMITED] = "rate-limited",
+        [REASON_DISABLED] = "disabled",
+        [REASON_RETIRING] = "retiring",
+        [REASON_OVERLOADED] = "overloaded",
+        [REASON_CIRCUIT_OPEN] = "circuit-open",
     };
-    return names[latest.reason];
+    return names[reason];
+}
+
+const char *sayso_last_reason(void) {
+    return reason_name(latest.reason);
 }

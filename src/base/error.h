@@ -20,13 +20,25 @@ typedef enum {
     REASON_INVALID_RESPONSE,
     REASON_DEADLINE,
     REASON_NOT_CONFIGURED,
+    REASON_CREDENTIALS_UNAVAILABLE,
+    REASON_AUTHENTICATION,
+    REASON_RATE_LIMITED,
+    REASON_DISABLED,
+    REASON_RETIRING,
+    REASON_OVERLOADED,
+    REASON_CIRCUIT_OPEN,
+    REASON_COUNT,
 } unavailable_reason;
 
 typedef struct {
     unavailable_reason reason; /* meaningful with SAYSO_UNAVAILABLE */
     char message[1024];        /* valid UTF-8: the cause, then the remedy */
     char pull[256];            /* a model reference whose pull would cure this, or "" */
+    double retry_after_ms;     /* how long the provider asked to be left alone, or 0 */
 } failure;
+
+/* Such as "rate-limited". */
+const char *reason_name(unavailable_reason reason);
 
 /* The arguments may quote the previous message. */
 PRINTF_LIKE(2) void failure_set(unavailable_reason reason, const char *format, ...);

@@ -27,10 +27,21 @@ static const char *home_folder(arena *memory) {
     return found ? found->pw_dir : "";
 }
 
+static const char *xdg_folder(arena *memory, const char *variable, const char *usual) {
+    const char *folder = environment_value(variable);
+    return folder && folder[0] == '/' ? folder
+                                      : arena_format(memory, "%s/%s", home_folder(memory), usual);
+}
+
 const char *files_user_cache(arena *memory) {
-    const char *cache = environment_value("XDG_CACHE_HOME");
-    return cache && cache[0] == '/' ? cache
-                                    : arena_format(memory, "%s/.cache", home_folder(memory));
+    return xdg_folder(memory, "XDG_CACHE_HOME", ".cache");
+}
+
+const char *files_own_config(arena *memory) {
+    const char *home = environment_value("SAYSO_HOME");
+    return home
+               ? home
+               : arena_format(memory, "%s/sayso", xdg_folder(memory, "XDG_CONFIG_HOME", ".config"));
 }
 
 const char *files_own_cache(arena *memory) {

@@ -14,6 +14,9 @@ const char *files_user_cache(arena *memory);
 /* Where sayso keeps what it can rebuild. */
 const char *files_own_cache(arena *memory);
 
+/* Where sayso looks for the user's configuration. */
+const char *files_own_config(arena *memory);
+
 /* Reports errno as "Cannot ACTION PATH", with a remedy. */
 int files_error(const char *action, const char *path);
 

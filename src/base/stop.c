@@ -10,22 +10,30 @@ double monotonic_ms(void) {
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
-static bool is_cancelled(const stop_signal *stop) {
-    return stop->cancelled && atomic_load(stop->cancelled);
+static bool is_set(const atomic_bool *flag) {
+    return flag && atomic_load(flag);
+}
+
+static bool is_late(const stop_signal *stop) {
+    return stop->deadline_ms > 0 &&
+           (stop->clock ? stop->clock : monotonic_ms)() >= stop->deadline_ms;
 }
 
 bool stop_due(const stop_signal *stop) {
-    return stop &&
-           (is_cancelled(stop) || (stop->deadline_ms > 0 && monotonic_ms() >= stop->deadline_ms));
+    return stop && (is_set(stop->cancelled) || is_late(stop) || is_set(stop->retired));
 }
 
 int stop_check(const stop_signal *stop) {
     if (!stop_due(stop))
         return SAYSO_OK;
-    if (is_cancelled(stop))
+    if (is_set(stop->cancelled))
         return error_cancelled();
-    return error_unavailable(REASON_DEADLINE, "The time limit ran out before the model answered. "
-                                              "Shorten the request, or raise the time limit.");
+    if (is_late(stop))
+        return error_unavailable(REASON_DEADLINE,
+                                 "The time limit ran out before the model answered. Shorten the "
+                                 "request, or raise the time limit.");
+    return error_unavailable(REASON_RETIRING, "The configuration of this model changed during the "
+                                              "call. Ask again, if you still need the answer.");
 }
 
 int stop_wait(const stop_signal *stop, pthread_cond_t *changed, pthread_mutex_t *mutex) {

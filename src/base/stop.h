@@ -6,9 +6,13 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+typedef double clock_function(void);
+
 typedef struct {
     const atomic_bool *cancelled; /* may be NULL */
-    double deadline_ms;           /* on the clock below; 0 for none */
+    double deadline_ms;           /* on `clock`; 0 for none */
+    const atomic_bool *retired;   /* set when the call's settings are replaced; may be NULL */
+    clock_function *clock;        /* NULL for monotonic_ms */
 } stop_signal;
 
 double monotonic_ms(void);
@@ -16,7 +20,7 @@ double monotonic_ms(void);
 /* Cheap, and safe on any thread. Once true it stays true. */
 bool stop_due(const stop_signal *stop);
 
-/* SAYSO_OK, SAYSO_CANCELLED, or SAYSO_UNAVAILABLE for the deadline. */
+/* SAYSO_OK, SAYSO_CANCELLED, or SAYSO_UNAVAILABLE for the deadline or a retirement. */
 int stop_check(const stop_signal *stop);
 
 /* Waits a moment for `changed`, and then checks `stop`. Call it in a loop, holding `mutex`. */

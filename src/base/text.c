@@ -11,6 +11,22 @@ bool text_equal(text a, text b) {
     return a.length == b.length && (a.length == 0 || memcmp(a.bytes, b.bytes, a.length) == 0);
 }
 
+static bool is_space(char byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+text text_trimmed(text piece) {
+    while (piece.length > 0 && is_space(piece.bytes[0]))
+        piece = (text){piece.bytes + 1, piece.length - 1};
+    while (piece.length > 0 && is_space(piece.bytes[piece.length - 1]))
+        piece.length--;
+    return piece;
+}
+
+char *text_copy(arena *memory, text piece) {
+    return memcpy(arena_new(memory, char, piece.length + 1), piece.bytes, piece.length);
+}
+
 void text_append(text_builder *builder, text piece) {
     if (piece.length == 0)
         return;
@@ -19,6 +35,11 @@ void text_append(text_builder *builder, text piece) {
     memcpy(builder->bytes + builder->length, piece.bytes, piece.length);
     builder->length += piece.length;
     builder->bytes[builder->length] = '\0';
+}
+
+void text_append_character(text_builder *builder, int32_t character) {
+    utf8proc_uint8_t bytes[4];
+    text_append(builder, (text){(char *)bytes, (size_t)utf8proc_encode_char(character, bytes)});
 }
 
 text text_built(const text_builder *builder) {

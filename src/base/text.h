@@ -21,7 +21,14 @@ typedef struct {
 text text_of(const char *string);
 bool text_equal(text a, text b);
 
+/* Without the ASCII white space at either end. */
+text text_trimmed(text piece);
+
+/* A copy, followed by a NUL. */
+char *text_copy(arena *memory, text piece);
+
 void text_append(text_builder *builder, text piece);
+void text_append_character(text_builder *builder, int32_t character);
 /* What has been appended so far, followed by a NUL. */
 text text_built(const text_builder *builder);
 

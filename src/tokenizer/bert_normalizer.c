@@ -11,7 +11,7 @@ typedef struct {
 } bert_steps;
 
 static void append_cased(text_builder *output, const bert_steps *steps, int32_t character) {
-    (steps->lowercase ? unicode_append_lowercase : unicode_append)(output, character);
+    (steps->lowercase ? unicode_append_lowercase : text_append_character)(output, character);
 }
 
 /* Full NFD would also sort the few combining marks that are not dropped. That could matter only to

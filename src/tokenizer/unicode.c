@@ -43,12 +43,6 @@ text unicode_take_cluster(text *rest) {
     return text_before(whole, *rest);
 }
 
-void unicode_append(text_builder *builder, int32_t character) {
-    utf8proc_uint8_t bytes[4];
-    size_t length = (size_t)utf8proc_encode_char(character, bytes);
-    text_append(builder, (text){(const char *)bytes, length});
-}
-
 void unicode_append_lowercase(text_builder *builder, int32_t character) {
     /* The one capital that becomes two characters, then capitals that Unicode 16 gave to old
      * letters, which vocabularies hold. */
@@ -62,7 +56,7 @@ void unicode_append_lowercase(text_builder *builder, int32_t character) {
             return;
         }
     }
-    unicode_append(builder, utf8proc_tolower(character));
+    text_append_character(builder, utf8proc_tolower(character));
 }
 
 bool unicode_is_space(int32_t character) {

@@ -26,7 +26,6 @@ static inline text text_after(text whole, size_t skipped) {
 /* Takes the first extended grapheme cluster off non-empty text. */
 text unicode_take_cluster(text *rest);
 
-void unicode_append(text_builder *builder, int32_t character);
 void unicode_append_lowercase(text_builder *builder, int32_t character);
 
 bool unicode_is_space(int32_t character);

@@ -28,7 +28,8 @@ int main(int count, char **arguments) {
     const char *command = arguments[1];
     hub_snapshot snapshot = {arguments[2], arguments[3]};
     hub_file file = {arguments[4], strtoull(arguments[5], NULL, 10), arguments[6]};
-    stop_signal stop = {&cancelled, count > 7 ? monotonic_ms() + strtod(arguments[7], NULL) : 0};
+    stop_signal stop = {.cancelled = &cancelled,
+                        .deadline_ms = count > 7 ? monotonic_ms() + strtod(arguments[7], NULL) : 0};
     hub_watch watch = {&stop, print_progress, stdout};
 
     if (strcmp(command, "has") == 0)
