@@ -49,8 +49,10 @@ enum {
 /* The calling thread's latest failure. Valid until that thread's next call. */
 SAYSO_API const char *sayso_last_error(void);
 
-/* After SAYSO_UNAVAILABLE, its reason: "transport", "unsupported-input", "invalid-response",
- * "deadline" or "not-configured". Expect more to be added. */
+/* After SAYSO_UNAVAILABLE, its reason. A provider gives "credentials-unavailable",
+ * "authentication", "rate-limited", "transport", "invalid-response" or "unsupported-input". The
+ * runtime adds "deadline", "disabled", "not-configured", "retiring", "overloaded" and
+ * "circuit-open". */
 SAYSO_API const char *sayso_last_reason(void);
 
 /* Such as "0.1.0". */
@@ -58,25 +60,40 @@ SAYSO_API const char *sayso_version(void);
 
 /* ---- Runtimes ---- */
 
-/* Keeps models loaded. Any number of threads may use one at once. */
+/* Holds the configuration, the providers and the loaded models. Any number of threads may use one
+ * at once. */
 typedef struct sayso_runtime sayso_runtime;
 
 typedef enum { SAYSO_PRECISION_FAST, SAYSO_PRECISION_EXACT } sayso_precision;
+
+/* Takes one line of JSON about a call, on that call's thread. It never holds evidence, questions,
+ * answers or keys. */
+typedef void sayso_log(void *context, const char *record);
 
 /* In every options struct, `size` is its sizeof, which lets later versions add fields. A zero
  * field means its default, and NULL means all the defaults. */
 typedef struct {
     size_t size;
-    const char *model;         /* "PROVIDER/MODEL", for calls that name none */
+    const char *model;         /* "PROVIDER/MODEL", in place of the configuration's default */
     sayso_precision precision; /* of local models: int8 or f32 */
     int threads;               /* of local models; by default, as many as the process may run */
+    const char *config;        /* a JSON5 file, or "" for none; by default, the user's */
+    sayso_log *log;
+    void *log_context;
 } sayso_runtime_options;
 
 /* Cheap, since a model loads on first use. Free `*out` with sayso_runtime_free. */
 SAYSO_CHECKED int sayso_runtime_new(sayso_runtime **out, const sayso_runtime_options *options);
 
-/* The reference of the model for calls that name none. The runtime owns it. */
-SAYSO_API const char *sayso_runtime_model(const sayso_runtime *runtime);
+/* Reads the configuration and its variables again. A call in flight whose model or provider has
+ * changed ends as "retiring". After a failure the old configuration stays. */
+SAYSO_CHECKED int sayso_runtime_reload(sayso_runtime *runtime);
+
+/* The settings in effect, as JSON with the secrets masked. Free `*out` with sayso_string_free. */
+SAYSO_CHECKED int sayso_runtime_settings(char **out, sayso_runtime *runtime);
+
+/* A JSON array of each provider's state and counts. Free `*out` with sayso_string_free. */
+SAYSO_CHECKED int sayso_runtime_statistics(char **out, sayso_runtime *runtime);
 
 /* No call on it may still be running. Its outcomes stay valid. */
 SAYSO_API void sayso_runtime_free(sayso_runtime *runtime);
@@ -104,13 +121,14 @@ typedef void sayso_progress(void *context, const char *file, uint64_t done, uint
 
 typedef struct {
     size_t size;
-    const char *model;          /* in place of the runtime's */
+    const char *model;          /* in place of the agent's or the default */
     const char *purpose;        /* why you ask, in 1 to 128 characters */
     const char *rubric_version; /* 1 to 128 characters, echoed in the outcome's provenance */
     double timeout_ms;          /* for sayso_decide; 30,000 is the default and the cap */
     const sayso_cancel *cancel;
     sayso_progress *progress; /* for sayso_model_pull, on the calling thread */
     void *progress_context;
+    const char *agent; /* whose model to ask; one that is not configured has the default */
 } sayso_call_options;
 
 /* Answers, or the reason why there are none. It never changes, so threads may share it, and it
@@ -152,12 +170,18 @@ SAYSO_API void sayso_outcome_free(sayso_outcome *outcome);
 
 /* ---- Models ---- */
 
-/* A JSON array of {"reference", "provider", "id", "name", "capabilities", "ready", "downloadBytes",
- * "default"}. Free `*out` with sayso_string_free. */
+/* A JSON array of {"reference", "provider", "id", "name", "capabilities", "ready", "default"}, with
+ * "downloadBytes" for a local model, and "reason" and "guidance" where a provider is not set up.
+ * It contacts no server. Free `*out` with sayso_string_free. */
 SAYSO_CHECKED int sayso_model_list(char **out, sayso_runtime *runtime);
 
+/* The reference of the model that `options` select, which the calls below act on. With none, it is
+ * SAYSO_UNAVAILABLE. Free `*out` with sayso_string_free. */
+SAYSO_CHECKED int sayso_model_selected(char **out, sayso_runtime *runtime,
+                                       const sayso_call_options *options);
+
 /* Downloads what the model lacks, replaces what is damaged, and loads it. It has no time limit.
- * Here and below, the model is the one in `options`, or else the runtime's. */
+ * For a model with no files here, it only checks that the provider is set up. */
 SAYSO_CHECKED int sayso_model_pull(sayso_runtime *runtime, const sayso_call_options *options);
 
 /* Checks every byte of the model's files against their pinned hashes. It has no time limit. */
@@ -169,6 +193,44 @@ SAYSO_CHECKED int sayso_model_probe(sayso_outcome **out, double *warmup_ms, doub
                                     sayso_runtime *runtime, const sayso_call_options *options);
 
 SAYSO_API void sayso_string_free(char *string);
+
+/* ---- Your own provider ---- */
+
+/* One request for a provider to answer. It lasts until `evaluate` returns. */
+typedef struct {
+    const char *model;   /* the reference without its provider; it need not be a declared one */
+    const char *agent;   /* or NULL */
+    const char *request; /* compact JSON that has passed the contract, followed by a NUL */
+    size_t length;
+    double timeout_ms;
+} sayso_task;
+
+typedef struct {
+    size_t size;
+    const char *id;     /* PROVIDER in a model reference */
+    const char *models; /* a JSON array of {"id", "name", "capabilities"}, or NULL */
+    void *context;
+    /* Returns what one of the three sayso_task calls returned. Several threads may be in it. */
+    int (*evaluate)(void *context, sayso_task *task);
+    /* Nonzero if it has its credentials, without any I/O. May be NULL. */
+    int (*is_ready)(void *context);
+} sayso_provider;
+
+/* Adds a provider for the runtime's life, under the same limits and checks as the built-in ones.
+ * Its id must be free. */
+SAYSO_CHECKED int sayso_register_provider(sayso_runtime *runtime, const sayso_provider *own);
+
+/* SAYSO_OK while the task is admissible: not cancelled, not past its time, and not retired by a
+ * reload. Call it just before evidence leaves, and now and then during long work. */
+SAYSO_CHECKED int sayso_task_check(sayso_task *task);
+
+/* Gives the result, `length` bytes of JSON: {"model": ..., "answers": {...}, "usage": {...}}. */
+SAYSO_CHECKED int sayso_task_answer(sayso_task *task, const char *result, size_t length);
+
+/* Gives a provider's reason for no answer (see sayso_last_reason). `guidance` may be NULL. A
+ * `retry_after_ms` above 0 holds calls back for that long, within 10 to 60 s. */
+SAYSO_CHECKED int sayso_task_fail(sayso_task *task, const char *reason, const char *guidance,
+                                  double retry_after_ms);
 
 #ifdef __cplusplus
 }

@@ -1,10 +1,22 @@
+import atexit
+import json
 import os
+import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
+from mock_models import MockModels
 from program import Program
 
 ROOT = Path(__file__).resolve().parent.parent
+
+# No test may find the developer's configuration or keys.
+for name in list(os.environ):
+    if name in ("SAYSO_CONFIG", "SAYSO_LOG") or name.startswith(("TYPESAFE_", "OPENAI_")):
+        del os.environ[name]
+os.environ["SAYSO_HOME"] = tempfile.mkdtemp(prefix="sayso-test-")
+atexit.register(shutil.rmtree, os.environ["SAYSO_HOME"])
 
 
 @pytest.fixture(scope="session")
@@ -25,6 +37,20 @@ def model_env(sayso_home):
     return os.environ | {"SAYSO_HOME": str(sayso_home), "HF_HUB_OFFLINE": "1"}
 
 
+@pytest.fixture
+def configured(build, tmp_path):
+    """Gives the program with that configuration, as text or as a value, and no model downloaded."""
+
+    def program(config=None, **variables):
+        if config is not None:
+            written = config if isinstance(config, str) else json.dumps(config, indent=1)
+            (tmp_path / "config.json5").write_text(written)
+        folders = {"SAYSO_HOME": tmp_path, "HF_HUB_CACHE": tmp_path, "HF_HUB_OFFLINE": 1}
+        return Program(build / "sayso", dict(os.environ)).having(**folders | variables)
+
+    return program
+
+
 @pytest.fixture(scope="session")
 def sayso(build, model_env):
     """The program, with its default model ready."""
@@ -32,3 +58,9 @@ def sayso(build, model_env):
     pulled = program("pull")
     assert pulled.status == 0, pulled.err
     return program
+
+
+@pytest.fixture
+def server():
+    with MockModels() as mock:
+        yield mock

@@ -100,10 +100,10 @@ static int evaluate(evaluation *job, session *current) {
 }
 
 int run_eval(session *current, const arguments *given) {
+    TRY(session_select(current));
     evaluation job;
     job.paths = values_of(&job.file_count, given, FLAG_NONE, "-");
-    job.models =
-        values_of(&job.model_count, given, FLAG_MODEL, sayso_runtime_model(current->runtime));
+    job.models = values_of(&job.model_count, given, FLAG_MODEL, current->model);
     job.files = new_array(case_set, job.file_count);
     job.cards = new_array(json_t *, job.file_count);
     for (size_t i = 0; i < job.file_count; i++)

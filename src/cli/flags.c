@@ -20,6 +20,8 @@ const flag_spec flag_specs[FLAG_COUNT] = {
     [FLAG_ID] = {"id", "ID", .help = "the question's name in the output (default: its type)"},
     [FLAG_LINES] = {"lines", NULL, .help = "keep running: one request a line, one reply a line"},
     [FLAG_MODEL] = {"model", "REF", .help = "the model, from `sayso models`"},
+    [FLAG_AGENT] = {"agent", "ID", .help = "use the model that is configured for this agent"},
+    [FLAG_CONFIG] = {"config", "FILE", .help = "the configuration, in place of the usual one"},
     [FLAG_TIMEOUT] = {"timeout", "MS", .help = "time limit for an answer (default and cap: 30000)"},
     [FLAG_THREADS] = {"threads", "N", .help = "threads to compute on (default: all available)"},
     [FLAG_PRECISION] = {"precision", "fast|exact", .help = "int8 (the default) or f32"},

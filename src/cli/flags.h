@@ -17,6 +17,8 @@ typedef enum {
     FLAG_ID,
     FLAG_LINES,
     FLAG_MODEL,
+    FLAG_AGENT,
+    FLAG_CONFIG,
     FLAG_TIMEOUT,
     FLAG_THREADS,
     FLAG_PRECISION,

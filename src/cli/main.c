@@ -11,7 +11,8 @@
 enum { FLAG_COLUMNS = 24 };
 
 #define FLAGS(...) ((const flag[]){__VA_ARGS__, FLAG_NONE})
-#define RUNNING_FLAGS FLAG_MODEL, FLAG_TIMEOUT, FLAG_THREADS, FLAG_PRECISION
+#define MODEL_FLAGS FLAG_MODEL, FLAG_AGENT, FLAG_CONFIG
+#define RUNNING_FLAGS MODEL_FLAGS, FLAG_TIMEOUT, FLAG_THREADS, FLAG_PRECISION
 
 typedef struct {
     const char *name, *operands, *summary;
@@ -81,15 +82,16 @@ static const command commands[] = {
         .name = "models",
         .summary = "List the models, with their limits and readiness",
         .run = run_models,
-        .flags = FLAGS(FLAG_JSON),
-        .details = "Give a listed reference to --model, pull, verify or probe.\n",
+        .flags = FLAGS(FLAG_CONFIG, FLAG_JSON),
+        .details = "Give a listed reference to --model, pull, verify or probe. No server is\n"
+                   "contacted, and a server's models work whether or not they are listed.\n",
     },
     {
         .name = "pull",
         .operands = "[REF]",
         .summary = "Download a model, or repair its files",
         .run = run_pull,
-        .flags = FLAGS(FLAG_MODEL, FLAG_THREADS, FLAG_PRECISION, FLAG_JSON),
+        .flags = FLAGS(MODEL_FLAGS, FLAG_THREADS, FLAG_PRECISION, FLAG_JSON),
         .operand_is_model = true,
         .details =
             "No REF is the default model. An interrupted download resumes. Files go to the\n"
@@ -101,7 +103,7 @@ static const command commands[] = {
         .operands = "[REF]",
         .summary = "Check a model's files against their pinned hashes",
         .run = run_verify,
-        .flags = FLAGS(FLAG_MODEL, FLAG_JSON),
+        .flags = FLAGS(MODEL_FLAGS, FLAG_JSON),
         .operand_is_model = true,
         .details =
             "No REF is the default model. It downloads nothing; `sayso pull` repairs what it\n"
@@ -116,6 +118,18 @@ static const command commands[] = {
         .operand_is_model = true,
         .details = "No REF is the default model. A wrong answer gives exit status 3. The JSON is\n"
                    "{model, warmupMs, inferenceMs, outcome}.\n",
+    },
+    {
+        .name = "config",
+        .summary = "Show the settings in effect, with secrets masked",
+        .run = run_config,
+        .flags = FLAGS(FLAG_CONFIG, FLAG_JSON),
+        .details =
+            "The file is --config, or else $SAYSO_CONFIG, or else config.json5 in $SAYSO_HOME\n"
+            "or ~/.config/sayso. It is JSON5, and an openclaw.json works too:\n"
+            "\n"
+            "  {agents: {defaults: {decisionModel: \"typesafe/jev-latest\"}},\n"
+            "   models: {providers: {typesafe: {apiKey: \"${TYPESAFE_API_KEY}\"}}}}\n",
     },
 };
 

@@ -29,7 +29,7 @@ static void put_capabilities(const json_t *capabilities) {
             lead = ", ";
         }
     }
-    putchar('\n');
+    fputs(index ? "\n" : "", stdout);
     if (json_is_true(json_object_get(capabilities, "requiresBooleanCriteria")))
         puts("  A boolean needs descriptions of both true and false");
 }
@@ -38,36 +38,37 @@ static void put_model(const json_t *model) {
     terminal_put(stdout, json_string_value(json_object_get(model, "reference")));
     fputs(json_is_true(json_object_get(model, "default")) ? " (default)\n  " : "\n  ", stdout);
     terminal_put(stdout, json_string_value(json_object_get(model, "name")));
-    if (json_is_true(json_object_get(model, "ready")))
+    const char *guidance = json_string_value(json_object_get(model, "guidance"));
+    if (json_is_true(json_object_get(model, "ready"))) {
         puts(": ready");
-    else
+    } else if (guidance) {
+        fputs(": not ready. ", stdout);
+        terminal_put(stdout, guidance);
+        putchar('\n');
+    } else {
         printf(": not downloaded (%.0f MB)\n",
                json_number_value(json_object_get(model, "downloadBytes")) / 1e6);
+    }
     put_capabilities(json_object_get(model, "capabilities"));
 }
 
+static void put_models(json_t *models) {
+    for (size_t i = 0; i < json_array_size(models); i++)
+        put_model(json_array_get(models, i));
+    if (json_array_size(models) == 0)
+        puts("The `plugins` section of the configuration turns every provider off.");
+}
+
 int run_models(session *current, const arguments *given) {
-    if (arguments_value(given, FLAG_NONE))
-        return fail(SAYSO_INVALID, "`sayso models` takes only flags. See `sayso models --help`.");
-    char *list;
-    TRY(report_status(sayso_model_list(&list, current->runtime)));
-    if (current->wants_json) {
-        report_json(list);
-    } else {
-        json_t *models = json_loads(list, 0, NULL);
-        for (size_t i = 0; i < json_array_size(models); i++)
-            put_model(json_array_get(models, i));
-        json_decref(models);
-    }
-    sayso_string_free(list);
-    return SAYSO_OK;
+    return session_show(current, given, sayso_model_list, put_models);
 }
 
 static int run_job(session *current, session_job *job, const char *verdict) {
-    int status = session_run(current, job, NULL);
+    TRY(session_select(current));
+    const char *model = current->model;
+    int status = session_run(current, job, model);
     if (status != SAYSO_OK)
         return view_failure(status, current->wants_json);
-    const char *model = sayso_runtime_model(current->runtime);
     if (current->wants_json) {
         report_value(json_pack("{ss ss}", "status", "ok", "model", model));
     } else {
@@ -113,7 +114,8 @@ static void report_probe(const char *model, probe_times times, const char *outco
 
 int run_probe(session *current, const arguments *given) {
     (void)given;
-    const char *model = sayso_runtime_model(current->runtime);
+    TRY(session_select(current));
+    const char *model = current->model;
     probe_times times;
     sayso_outcome *outcome;
     int status = session_ask(&outcome, current, query_probe, &times);

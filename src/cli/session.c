@@ -4,10 +4,12 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "interrupt.h"
 #include "report.h"
+#include "view.h"
 
 static int read_precision(sayso_precision *out, const char *value) {
     if (value && strcmp(value, "exact") == 0)
@@ -43,16 +45,37 @@ static int read_timeout(double *out, const char *value) {
     return SAYSO_OK;
 }
 
+static void put_record(void *context, const char *record) {
+    (void)context;
+    progress_erase();
+    fprintf(stderr, "%s\n", record);
+}
+
+static int read_log_level(sayso_log **out, const char *value) {
+    if (value && strcasecmp(value, "debug") == 0)
+        *out = put_record;
+    else if (value && *value)
+        return fail(SAYSO_INVALID, "SAYSO_LOG is \"%s\". Set it to debug, or unset it.", value);
+    return SAYSO_OK;
+}
+
 int session_open(session *current, const arguments *given, const char *model) {
     *current = (session){
         .wants_json = arguments_value(given, FLAG_JSON) || !isatty(STDOUT_FILENO),
         .options = {.size = sizeof current->options,
+                    .model = model,
+                    .agent = arguments_value(given, FLAG_AGENT),
                     .purpose = "command-line",
                     .rubric_version = arguments_value(given, FLAG_RUBRIC_VERSION),
                     .progress = progress_update,
                     .progress_context = &current->bar},
     };
-    sayso_runtime_options settings = {.size = sizeof settings, .model = model};
+    sayso_runtime_options settings = {
+        .size = sizeof settings, .model = model, .config = arguments_value(given, FLAG_CONFIG)};
+    /* As with an unset shell variable: to read no file could send evidence to the wrong place. */
+    if (settings.config && !*settings.config)
+        return fail(SAYSO_INVALID, "--config is empty. Give it a file.");
+    TRY(read_log_level(&settings.log, getenv("SAYSO_LOG")));
     TRY(read_precision(&settings.precision, arguments_value(given, FLAG_PRECISION)));
     TRY(read_threads(&settings.threads, arguments_value(given, FLAG_THREADS)));
     TRY(read_timeout(&current->options.timeout_ms, arguments_value(given, FLAG_TIMEOUT)));
@@ -64,6 +87,31 @@ int session_open(session *current, const arguments *given, const char *model) {
 void session_close(session *current) {
     sayso_runtime_free(current->runtime);
     sayso_cancel_free(current->cancel);
+    sayso_string_free(current->model);
+}
+
+int session_select(session *current) {
+    return view_failure(sayso_model_selected(&current->model, current->runtime, &current->options),
+                        current->wants_json);
+}
+
+int session_show(session *current, const arguments *given, session_report *report,
+                 void (*put_readable)(json_t *value)) {
+    const char *operand = arguments_value(given, FLAG_NONE);
+    if (operand)
+        return fail(SAYSO_INVALID, "This command takes only flags, and not \"%s\". See its --help.",
+                    operand);
+    char *json;
+    TRY(report_status(report(&json, current->runtime)));
+    if (current->wants_json) {
+        report_json(json);
+    } else {
+        json_t *value = json_loads(json, 0, NULL);
+        put_readable(value);
+        json_decref(value);
+    }
+    sayso_string_free(json);
+    return SAYSO_OK;
 }
 
 int session_run(session *current, session_job *job, const char *model) {

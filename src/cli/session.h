@@ -2,6 +2,8 @@
 #ifndef SAYSO_CLI_SESSION_H
 #define SAYSO_CLI_SESSION_H
 
+#include <jansson.h>
+
 #include "flags.h"
 #include "progress.h"
 #include "sayso.h"
@@ -10,6 +12,7 @@ typedef struct {
     sayso_runtime *runtime;
     sayso_cancel *cancel;
     sayso_call_options options;
+    char *model; /* after session_select */
     progress_bar bar;
     bool wants_json;
     bool pull_failed; /* so that a long run does not try again for every line */
@@ -18,6 +21,9 @@ typedef struct {
 /* `model` may be NULL. Whatever it returns, session_close must follow. */
 int session_open(session *current, const arguments *given, const char *model);
 void session_close(session *current);
+
+/* Finds the model that the flags and the configuration select, or shows why there is none. */
+int session_select(session *current);
 
 /* A library call that gives an outcome. */
 typedef int session_query(sayso_outcome **out, session *current, void *context);
@@ -29,7 +35,12 @@ int session_ask(sayso_outcome **out, session *current, session_query *query, voi
 /* session_ask for sayso_decide. */
 int session_decide(sayso_outcome **out, session *current, const char *request, size_t length);
 
-/* Runs sayso_model_pull or sayso_model_verify. NULL is the session's model. */
+/* The whole of a command that takes only flags, and shows some JSON from the library. */
+typedef int session_report(char **out, sayso_runtime *runtime);
+int session_show(session *current, const arguments *given, session_report *report,
+                 void (*put_readable)(json_t *value));
+
+/* Runs sayso_model_pull or sayso_model_verify. */
 typedef int session_job(sayso_runtime *runtime, const sayso_call_options *options);
 int session_run(session *current, session_job *job, const char *model);
 

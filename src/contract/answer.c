@@ -129,10 +129,12 @@ static bool is_usage(const json_t *usage) {
     return json_is_object(usage) && json_object_size(usage) == counts;
 }
 
-static const char *result_fault(arena *memory, json_t *result, const batch *request) {
+static const char *result_fault(text *compact, arena *memory, json_t *result,
+                                const batch *request) {
     if (!json_is_object(result))
         return "it is not an object";
-    const char *excess = bounds_excess(compact_json(memory, result));
+    *compact = compact_json(memory, result);
+    const char *excess = bounds_excess(*compact);
     if (excess)
         return arena_format(memory, "it %s", excess);
     json_t *model = json_object_get(result, "model");
@@ -153,14 +155,11 @@ static const char *result_fault(arena *memory, json_t *result, const batch *requ
     return NULL;
 }
 
-int result_validate(json_t *result, const batch *request) {
-    arena memory = {0};
-    const char *fault = result_fault(&memory, result, request);
-    int status = fault ? error_unavailable(REASON_INVALID_RESPONSE,
-                                           "The model's result was refused: %s. Check the model "
-                                           "with `sayso probe`, or use another.",
-                                           fault)
-                       : SAYSO_OK;
-    arena_free(&memory);
-    return status;
+int result_validate(text *compact, arena *memory, json_t *result, const batch *request) {
+    const char *fault = result_fault(compact, memory, result, request);
+    return fault ? error_unavailable(REASON_INVALID_RESPONSE,
+                                     "The model's result was refused: %s. Check the model with "
+                                     "`sayso probe`, or use another.",
+                                     fault)
+                 : SAYSO_OK;
 }

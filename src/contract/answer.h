@@ -10,7 +10,8 @@ json_t *answer_new(const question *asked, const double *probabilities);
 /* What an answer gives the option at `index`. NaN where that is not a number. */
 double answer_probability(const json_t *answer, const question *asked, size_t index);
 
-/* SAYSO_UNAVAILABLE (invalid-response) unless `result` answers exactly this batch. */
-int result_validate(json_t *result, const batch *request);
+/* SAYSO_UNAVAILABLE (invalid-response) unless `result` answers exactly this batch. Its size is
+ * measured as compact JSON, which is left in `*compact`. */
+int result_validate(text *compact, arena *memory, json_t *result, const batch *request);
 
 #endif

@@ -1,10 +1,11 @@
-/* The life of a decision: the contract, the provider, the deadline, then validation. */
+/* The life of a decision: the contract, selection, admission, the provider, then validation. */
 #ifndef SAYSO_RUNTIME_DECIDE_H
 #define SAYSO_RUNTIME_DECIDE_H
 
-#include "runtime/call.h"
+#include "base/text.h"
 
-/* sayso_decide, on a call that has begun, with a time limit that is not capped. */
-int decide_within(sayso_outcome **out, runtime_call *call, text request, double timeout_ms);
+/* sayso_decide, with `limit_ms`, which is not capped, in place of the options' unless it is 0. */
+int decide_within(sayso_outcome **out, sayso_runtime *runtime, text request,
+                  const sayso_call_options *options, double limit_ms);
 
 #endif

@@ -1,4 +1,4 @@
-/* What callers pass in: options structs of any version, and model references. */
+/* What callers pass in: options structs of any version. */
 #ifndef SAYSO_RUNTIME_OPTIONS_H
 #define SAYSO_RUNTIME_OPTIONS_H
 
@@ -6,11 +6,5 @@
 
 /* Copies `given`, which may be NULL, older or newer, to the `size` bytes at `out`. */
 int options_read(void *out, size_t size, const void *given);
-
-typedef struct {
-    const char *provider, *model;
-} model_reference;
-
-int reference_parse(model_reference *out, arena *memory, const char *reference);
 
 #endif

@@ -13,14 +13,18 @@ sayso_outcome *outcome_new(void) {
     return outcome;
 }
 
-static void set_json(sayso_outcome *outcome, json_t *whole) {
-    outcome->json = compact_json(&outcome->memory, whole).bytes;
-    json_decref(whole);
+/* Takes `value`. */
+static const char *json_of(sayso_outcome *outcome, json_t *value) {
+    const char *json = compact_json(&outcome->memory, value).bytes;
+    json_decref(value);
+    return json;
 }
 
+/* The result goes in as text, because printing its numbers again would be slow. */
 void outcome_set_answered(sayso_outcome *outcome, json_t *provenance) {
-    set_json(outcome, json_pack("{ss sO so}", "status", "ok", "result", outcome->result,
-                                "provenance", provenance));
+    outcome->json =
+        arena_format(&outcome->memory, "{\"status\":\"ok\",\"result\":%s,\"provenance\":%s}",
+                     outcome->result_json.bytes, json_of(outcome, provenance));
 }
 
 void outcome_set_unavailable(sayso_outcome *outcome) {
@@ -31,8 +35,8 @@ void outcome_set_unavailable(sayso_outcome *outcome) {
     *cause = *failure_latest();
     outcome->cause = cause;
     outcome->reason = sayso_last_reason();
-    set_json(outcome, json_pack("{ss ss ss}", "status", "unavailable", "reason", outcome->reason,
-                                "guidance", cause->message));
+    outcome->json = json_of(outcome, json_pack("{ss ss ss}", "status", "unavailable", "reason",
+                                               outcome->reason, "guidance", cause->message));
 }
 
 void sayso_outcome_free(sayso_outcome *outcome) {

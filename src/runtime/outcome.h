@@ -8,6 +8,7 @@ struct sayso_outcome {
     arena memory; /* holds the outcome itself */
     batch request;
     json_t *result; /* valid once the outcome is finished; NULL if there are no answers */
+    text result_json;
     const char *json;
     const char *reason;
     const failure *cause; /* NULL if there are answers */

@@ -1,4 +1,5 @@
 /* A smoke test that a model loads, answers, and is not plainly wrong. */
+#include "base/stop.h"
 #include "runtime/decide.h"
 #include "runtime/outcome.h"
 
@@ -20,7 +21,8 @@ static const struct {
     const char *id, *label;
 } right_answers[] = {{"topic", "sport"}, {"mood", "2"}, {"lost", "false"}};
 
-static int check_answers(const sayso_outcome *outcome, const char *model) {
+static int check_answers(const sayso_outcome *outcome) {
+    const char *model = json_string_value(json_object_get(outcome->result, "model"));
     for (size_t i = 0; i < COUNT_OF(right_answers); i++) {
         const char *id = right_answers[i].id, *label = right_answers[i].label;
         double probability;
@@ -29,18 +31,19 @@ static int check_answers(const sayso_outcome *outcome, const char *model) {
             return error_unavailable(
                 REASON_INVALID_RESPONSE,
                 "%s got the probe's easy question \"%s\" wrong: it gave the right option, \"%s\", "
-                "only %.0f%%. Check its files with `sayso verify`, or use another model.",
+                "only %.0f%%. Use another model, or check a local one with `sayso verify`.",
                 model, id, label, 100 * probability);
     }
     return SAYSO_OK;
 }
 
-static int ask_timed(sayso_outcome **out, double *elapsed_ms, runtime_call *call, double limit_ms) {
+static int ask_timed(sayso_outcome **out, double *elapsed_ms, sayso_runtime *runtime,
+                     const sayso_call_options *options, double limit_ms) {
     sayso_outcome_free(*out);
     double start = monotonic_ms();
-    int status = decide_within(out, call, text_of(probe_request), limit_ms);
+    int status = decide_within(out, runtime, text_of(probe_request), options, limit_ms);
     *elapsed_ms = monotonic_ms() - start;
-    if (status == SAYSO_OK && (status = check_answers(*out, call->options.model)) != SAYSO_OK)
+    if (status == SAYSO_OK && (status = check_answers(*out)) != SAYSO_OK)
         outcome_set_unavailable(*out);
     return status;
 }
@@ -48,13 +51,7 @@ static int ask_timed(sayso_outcome **out, double *elapsed_ms, runtime_call *call
 int sayso_model_probe(sayso_outcome **out, double *warmup_ms, double *inference_ms,
                       sayso_runtime *runtime, const sayso_call_options *options) {
     *out = NULL;
-    *warmup_ms = *inference_ms = 0;
-    runtime_call call;
-    int status = call_begin(&call, runtime, options);
-    if (status == SAYSO_OK)
-        status = ask_timed(out, warmup_ms, &call, WARMUP_LIMIT_MS);
-    if (status == SAYSO_OK)
-        status = ask_timed(out, inference_ms, &call, call.options.timeout_ms);
-    call_end(&call);
-    return status;
+    *inference_ms = 0;
+    TRY(ask_timed(out, warmup_ms, runtime, options, WARMUP_LIMIT_MS));
+    return ask_timed(out, inference_ms, runtime, options, 0);
 }

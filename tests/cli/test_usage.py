@@ -3,7 +3,7 @@ import shlex
 
 import pytest
 
-COMMANDS = ["ask", "decide", "eval", "models", "pull", "verify", "probe"]
+COMMANDS = ["ask", "decide", "eval", "models", "pull", "verify", "probe", "config"]
 
 
 def test_version(sayso):

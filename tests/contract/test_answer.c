@@ -25,7 +25,8 @@ static void check(const char *asked, const char *result, const char *fault) {
     json_t *parsed =
         json_loads(json_text(&memory, "%s", result).bytes, JSON_ALLOW_NUL | JSON_DECODE_ANY, NULL);
     require(parsed);
-    assert_int_equal(result_validate(parsed, &request), fault ? SAYSO_UNAVAILABLE : SAYSO_OK);
+    assert_int_equal(result_validate(&(text){0}, &memory, parsed, &request),
+                     fault ? SAYSO_UNAVAILABLE : SAYSO_OK);
     if (fault) {
         assert_string_equal(sayso_last_reason(), "invalid-response");
         assert_error_says(fault);

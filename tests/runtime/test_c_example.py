@@ -9,7 +9,7 @@ from program import ROOT, Program
 def compiled(build, tmp_path_factory):
     sanitizers = re.search(r"SAYSO_SANITIZE:STRING=(.*)", (build / "CMakeCache.txt").read_text())[1]
     flags = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{ROOT / 'include'}"]
-    flags += [f"-L{build}", "-lsayso", f"-Wl,-rpath,{build}"]
+    flags += [f"-L{build}", "-lsayso", "-ljansson", f"-Wl,-rpath,{build}"]
     flags += [f"-fsanitize={sanitizers}"] if sanitizers else []
 
     def compile_source(source):
@@ -33,3 +33,10 @@ def test_the_example_in_the_header_runs(compiled, sayso):
     includes = [f"#include <{name}.h>" for name in ["stdio", "string", "sayso"]]
     source = "\n".join([*includes, "int main(void) {", *lines, "}"])
     assert Program(compiled(source), sayso.env)().out == "Send it to billing.\n"
+
+
+def test_the_example_provider_answers(compiled, configured):
+    example = Program(compiled((ROOT / "examples/provider.c").read_text()), configured().env)
+    done = example()
+    assert done.answers["wish"]["probabilities"] == {"repair": 0.4, "refund": 0.6}
+    assert done.json["provenance"]["providerId"] == "words"

@@ -92,8 +92,13 @@ static int set_up(void **state) {
     (void)state;
     evaluations = pulls = verifications = 0;
     provider *fake = test_malloc(sizeof *fake);
-    *fake = (provider){fake_evaluate, fake_list, fake_pull, fake_verify, fake_free};
-    return runtime_new(&runtime, "local/fake", fake) || sayso_cancel_new(&cancel);
+    *fake = (provider){.evaluate = fake_evaluate,
+                       .list_models = fake_list,
+                       .pull = fake_pull,
+                       .verify = fake_verify,
+                       .free = fake_free};
+    const sayso_runtime_options options = {.model = "local/fake", .config = ""};
+    return runtime_new(&runtime, &options, fake, monotonic_ms) || sayso_cancel_new(&cancel);
 }
 
 static int tear_down(void **state) {
@@ -119,6 +124,7 @@ static void assert_unavailable(const sayso_call_options *options, const char *re
 }
 
 TEST(answers_with_usage_and_provenance) {
+    const char *generation = runtime_find_slot(runtime, "local")->generation.digits;
     assert_ok(decide_on(request, OPTIONS(.model = " onnx / a/b ", .rubric_version = "v2")));
     assert_string_equal(
         sayso_outcome_json(outcome),
@@ -129,16 +135,16 @@ TEST(answers_with_usage_and_provenance) {
             "'s':{'type':'score','score':0.75,'probabilities':[0.25,0.75]},"
             "'b':{'type':'boolean','probabilityTrue':0.25}},'usage':{'inputTokens':7}},"
             "'provenance':{'providerId':'onnx','rubricVersion':'v2','runtimeGeneration':'%s'}}",
-            runtime->generation)
+            generation)
             .bytes);
     assert_string_equal(sayso_outcome_request(outcome), request);
     assert_null(sayso_outcome_reason(outcome));
     assert_null(sayso_outcome_pull(outcome));
-    regex_t uuid;
-    require(regcomp(&uuid, "^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$",
+    regex_t shape;
+    require(regcomp(&shape, "^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$",
                     REG_EXTENDED) == 0);
-    assert_int_equal(regexec(&uuid, runtime->generation, 0, NULL, 0), 0);
-    regfree(&uuid);
+    assert_int_equal(regexec(&shape, generation, 0, NULL, 0), 0);
+    regfree(&shape);
 }
 
 TEST(accessors_read_answers_of_their_own_type) {
@@ -204,6 +210,7 @@ TEST(options_are_checked_first) {
         OPTIONS(.timeout_ms = -1),
         OPTIONS(.timeout_ms = NAN),
         OPTIONS(.timeout_ms = INFINITY),
+        OPTIONS(.agent = " "),
         OPTIONS(.model = ""),
         OPTIONS(.model = "local"),
         OPTIONS(.model = "local/ "),
@@ -215,10 +222,11 @@ TEST(options_are_checked_first) {
         assert_int_equal(decide_on(repeated(&memory, "[", 99), bad[i]), SAYSO_INVALID);
 
     sayso_runtime *refused;
-    sayso_runtime_options settings[] = {{.threads = -1}, {.precision = 2}, {.model = "auto"}};
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        settings[i].size = sizeof settings[i];
-        require(sayso_runtime_new(&refused, &settings[i]) == SAYSO_INVALID && !refused);
+    sayso_runtime_options wrong[] = {{.threads = -1}, {.precision = 2}, {.model = "auto"}};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+        wrong[i].size = sizeof wrong[i];
+        wrong[i].config = "";
+        require(sayso_runtime_new(&refused, &wrong[i]) == SAYSO_INVALID && !refused);
     }
 }
 
@@ -243,6 +251,15 @@ TEST(the_deadline_is_capped_and_beats_a_late_answer) {
     assert_string_equal(sayso_outcome_pull(outcome), "local/part");
     assert_unavailable(OPTIONS(.model = "local/late", .timeout_ms = 0.5), "deadline");
     assert_null(sayso_outcome_pull(outcome));
+}
+
+TEST(failures_never_lock_local_models_out) {
+    for (int i = 0; i < 10; i++) {
+        assert_unavailable(OPTIONS(.model = "local/missing"), "transport");
+        assert_string_equal(sayso_outcome_pull(outcome), "local/part");
+        assert_unavailable(OPTIONS(.model = "local/broken"), "invalid-response");
+    }
+    assert_ok(decide_on(request, NULL));
 }
 
 static void cancel_on_signal(int number) {
@@ -299,12 +316,13 @@ static void note_file(void *context, const char *file, uint64_t done, uint64_t t
 TEST(lists_pulls_and_verifies) {
     char *list;
     assert_ok(sayso_model_list(&list, runtime));
-    assert_string_equal(
-        list,
-        json_text(&memory,
-                  "[{'reference':'local/fake','provider':'local','id':'fake','default':true},"
-                  "{'reference':'local/other','provider':'local','id':'other','default':false}]")
-            .bytes);
+    text local = json_text(&memory, "[{'reference':'local/"
+                                    "fake','provider':'local','id':'fake','name':'fake','"
+                                    "capabilities':{},'ready':true,'default':true},"
+                                    "{'reference':'local/"
+                                    "other','provider':'local','id':'other','name':'other','"
+                                    "capabilities':{},'ready':true,'default':false},");
+    assert_memory_equal(list, local.bytes, local.length);
     sayso_string_free(list);
 
     const char *noted = "";
@@ -343,6 +361,7 @@ int main(void) {
         WITH_RUNTIME(options_are_checked_first),
         WITH_RUNTIME(options_of_other_versions_work),
         WITH_RUNTIME(the_deadline_is_capped_and_beats_a_late_answer),
+        WITH_RUNTIME(failures_never_lock_local_models_out),
         WITH_RUNTIME(cancelling_beats_an_answer_and_the_deadline),
         WITH_RUNTIME(threads_share_a_runtime),
         WITH_RUNTIME(lists_pulls_and_verifies),
