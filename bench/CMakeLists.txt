@@ -4,3 +4,7 @@ if(DNNL)
   target_include_directories(products PRIVATE ../src)
   target_link_libraries(products PRIVATE sayso_static ${DNNL})
 endif()
+
+add_executable(runtime runtime.c)
+target_include_directories(runtime PRIVATE ../src)
+target_link_libraries(runtime PRIVATE sayso_static)
