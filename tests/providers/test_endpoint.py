@@ -291,3 +291,10 @@ def test_pull_probe_and_verify_on_a_server(one, server):
     assert server.requests == []
     assert one("probe").json["outcome"]["reason"] == "invalid-response"
     assert list(server.requests[0].json["questions"]) == ["topic", "mood", "lost"]
+
+
+def test_eval_on_a_server(one):
+    case = REQUEST | {"expected": {"asked": True, "kind": "delete", "risk": 2}}
+    (card,) = one("eval", stdin=json.dumps(case)).json["reports"][0]["models"]
+    assert card["model"] == "typesafe/jev-latest"
+    assert [miss["question"] for miss in card["misses"]] == ["asked"]
