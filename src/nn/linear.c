@@ -4,7 +4,7 @@
 
 enum {
     TASK_STRIPS = 4,
-    TASK_ROWS = 192,  /* at most; their inputs stay in the L2 cache while the weights pass by */
+    TASK_ROWS = 144,  /* at most; their inputs stay in the L2 cache while the weights pass by */
     ROW_MULTIPLE = 6, /* of every instruction set's tile */
 };
 
