@@ -46,6 +46,14 @@ text text_built(const text_builder *builder) {
     return (text){builder->bytes ? builder->bytes : "", builder->length};
 }
 
+text text_join(arena *memory, text first, const char *between, text second) {
+    text_builder joined = {.memory = memory};
+    text_append(&joined, first);
+    text_append(&joined, text_of(between));
+    text_append(&joined, second);
+    return text_built(&joined);
+}
+
 int32_t text_take_character(text *rest) {
     utf8proc_int32_t character;
     utf8proc_ssize_t width = utf8proc_iterate((const utf8proc_uint8_t *)rest->bytes,

@@ -32,6 +32,9 @@ void text_append_character(text_builder *builder, int32_t character);
 /* What has been appended so far, followed by a NUL. */
 text text_built(const text_builder *builder);
 
+/* The two texts with `between` between them. */
+text text_join(arena *memory, text first, const char *between, text second);
+
 /* Takes the first code point off non-empty text. An invalid byte reads as U+FFFD. */
 int32_t text_take_character(text *rest);
 

@@ -8,6 +8,7 @@
 
 /* Raised whenever packing would write other bytes, so that older packs are rebuilt. */
 enum { PACK_VERSION = 1 };
+enum { KEPT_RESULTS = 16384 };
 
 typedef struct {
     const checkpoint *source;
@@ -107,10 +108,12 @@ int network_open(network *out, const checkpoint *source, engine *runner, sayso_p
 
     TRY(tokenizer_open(&out->tokenizer, pack_next(&out->records)));
     out->encoder = encoder_unpack(memory, &out->records, job.paths[FILE_WEIGHTS]);
-    return SAYSO_OK;
+    return memo_new(&out->rubric_results, KEPT_RESULTS,
+                    source->head->reads_pairs ? 1 : out->encoder.shape.width);
 }
 
 void network_close(network *opened) {
+    memo_free(opened->rubric_results);
     tokenizer_free(opened->tokenizer);
     pack_close(&opened->records);
     arena_free(&opened->memory);

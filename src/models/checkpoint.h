@@ -3,6 +3,7 @@
 #define SAYSO_MODELS_CHECKPOINT_H
 
 #include "hub/hub.h"
+#include "models/memo.h"
 #include "nn/encoder.h"
 #include "nn/weights.h"
 
@@ -31,6 +32,7 @@ typedef struct {
     tokenizer *tokenizer;
     encoder encoder;
     engine *runner;
+    memo *rubric_results; /* what the head gave for texts that came from questions */
 } network;
 
 /* Maps the packed form, after making it if need be, which takes seconds and leaves `runner` free

@@ -82,12 +82,10 @@ static int read_rubrics(rubric *rubrics, const model_call *call, text state) {
 
 static int encode_pairs(token_list *pairs, model_call *call, const tokenizer *words, text state,
                         const question *asked, const rubric *wording) {
-    text_builder body = {.memory = call->memory};
-    text_append(&body, wording->instructions);
-    text_append(&body, text_of(wording->instructions.length > 0 ? "\n" : ""));
-    text_append(&body, state);
+    text body = text_join(call->memory, wording->instructions,
+                          wording->instructions.length > 0 ? "\n" : "", state);
     token_list premise = {0};
-    tokenizer_encode(&premise, call->memory, words, text_built(&body));
+    tokenizer_encode(&premise, call->memory, words, body);
     for (size_t i = 0; i < asked->option_count; i++) {
         token_list hypothesis = {0};
         tokenizer_encode(&hypothesis, call->memory, words, wording->hypotheses[i]);

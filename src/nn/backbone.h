@@ -23,6 +23,6 @@ typedef struct {
     int (*read_distances)(float *vectors, const weight_source *source, size_t width);
 } backbone;
 
-extern const backbone backbone_deberta;
+extern const backbone backbone_bert, backbone_deberta;
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const backbone *const backbones[] = {&backbone_deberta};
+static const backbone *const backbones[] = {&backbone_bert, &backbone_deberta};
 
 static int unsupported(const char *path, const char *key, const char *supported) {
     return error_unavailable(REASON_TRANSPORT, "Cannot run the model in %s: %s must be %s.", path,
