@@ -1,10 +1,13 @@
+function(add_benchmark name)
+  add_executable(${name} ${name}.c)
+  target_include_directories(${name} PRIVATE ../src)
+  target_link_libraries(${name} PRIVATE sayso_static ${ARGN})
+endfunction()
+
+add_benchmark(cancelling)
+add_benchmark(runtime)
+
 find_library(DNNL dnnl)
 if(DNNL)
-  add_executable(products products.c)
-  target_include_directories(products PRIVATE ../src)
-  target_link_libraries(products PRIVATE sayso_static ${DNNL})
+  add_benchmark(products ${DNNL})
 endif()
-
-add_executable(runtime runtime.c)
-target_include_directories(runtime PRIVATE ../src)
-target_link_libraries(runtime PRIVATE sayso_static)

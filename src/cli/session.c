@@ -11,6 +11,8 @@
 #include "report.h"
 #include "view.h"
 
+enum { MOST_PULLS = 4 };
+
 static int read_precision(sayso_precision *out, const char *value) {
     if (value && strcmp(value, "exact") == 0)
         *out = SAYSO_PRECISION_EXACT;
@@ -133,15 +135,20 @@ static int ask_once(sayso_outcome **out, session *current, session_query *query,
 
 int session_ask(sayso_outcome **out, session *current, session_query *query, void *context) {
     int status = ask_once(out, current, query, context);
-    const char *lacking = sayso_outcome_pull(*out);
-    if (!lacking || current->pull_failed)
-        return status;
-    report_message("Getting %s ready.", lacking);
-    status = session_run(current, sayso_model_pull, lacking);
-    sayso_outcome_free(*out);
-    *out = NULL;
-    current->pull_failed = status != SAYSO_OK;
-    return current->pull_failed ? status : ask_once(out, current, query, context);
+    /* A model may lack several things, which come to light one at a time. */
+    for (int pulls = 0; pulls < MOST_PULLS && !current->pull_failed; pulls++) {
+        const char *lacking = sayso_outcome_pull(*out);
+        if (!lacking)
+            break;
+        report_message("Getting %s ready.", lacking);
+        status = session_run(current, sayso_model_pull, lacking);
+        sayso_outcome_free(*out);
+        *out = NULL;
+        current->pull_failed = status != SAYSO_OK;
+        if (!current->pull_failed)
+            status = ask_once(out, current, query, context);
+    }
+    return status;
 }
 
 typedef struct {

@@ -23,6 +23,7 @@ typedef struct {
 struct local_model {
     const char *id, *name;
     const checkpoint *checkpoints[MAX_MODEL_CHECKPOINTS + 1]; /* up to a NULL */
+    const checkpoint *optional;                               /* one that few requests need */
     size_t max_questions, max_options, max_tokens;
     bool needs_boolean_criteria;
     /* Called only within the limits on questions and options. */

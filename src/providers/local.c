@@ -94,7 +94,7 @@ static json_t *describe(const local_model *model) {
     bool ready = true;
     json_int_t bytes = 0;
     for (const checkpoint *const *part = model->checkpoints; *part; part++) {
-        ready = ready && checkpoint_is_downloaded(*part);
+        ready = ready && (*part == model->optional || checkpoint_is_downloaded(*part));
         for (size_t i = 0; i < CHECKPOINT_FILES; i++)
             bytes += (json_int_t)(*part)->files[i].size;
     }
@@ -123,10 +123,24 @@ static int each_file(const checkpoint *source, file_action *action, const provid
     return SAYSO_OK;
 }
 
-static int pull(provider *self, const provider_call *call) {
+/* A model, or one of its checkpoints as a model of its own, since a request may lack just that. */
+static int find_download(local_model *out, const char *id) {
     const local_model *model;
-    TRY(find_model(&model, call->model));
-    for (const checkpoint *const *part = model->checkpoints; *part; part++) {
+    for (size_t i = 0; (model = catalog_model(i)); i++)
+        for (const checkpoint *const *part = model->checkpoints; *part; part++)
+            if (strcmp((*part)->id, id) == 0) {
+                *out = (local_model){.checkpoints = {*part}};
+                return SAYSO_OK;
+            }
+    TRY(find_model(&model, id));
+    *out = *model;
+    return SAYSO_OK;
+}
+
+static int pull(provider *self, const provider_call *call) {
+    local_model model;
+    TRY(find_download(&model, call->model));
+    for (const checkpoint *const *part = model.checkpoints; *part; part++) {
         const network *loaded;
         TRY(each_file(*part, hub_fetch, call));
         TRY(shelf_get(&loaded, networks_of(self), *part, call->stop));
@@ -136,10 +150,11 @@ static int pull(provider *self, const provider_call *call) {
 
 static int verify(provider *self, const provider_call *call) {
     (void)self;
-    const local_model *model;
-    TRY(find_model(&model, call->model));
-    for (const checkpoint *const *part = model->checkpoints; *part; part++)
-        TRY(each_file(*part, hub_verify, call));
+    local_model model;
+    TRY(find_download(&model, call->model));
+    for (const checkpoint *const *part = model.checkpoints; *part; part++)
+        if (*part != model.optional || checkpoint_is_downloaded(*part))
+            TRY(each_file(*part, hub_verify, call));
     return SAYSO_OK;
 }
 

@@ -1,0 +1,122 @@
+/* Ordered levels, at positions from -1 to 1. The margins' slope along them says which end the
+ * evidence leans to, and with a pull towards the middle that gives a bell over the levels. */
+#include "base/pattern.h"
+#include "models/auto/labels.h"
+#include "models/auto/methods.h"
+#include "models/auto/phrasing.h"
+
+enum { LEVEL_WINDOWS = 6, POLE_WINDOWS = 12 };
+
+static const double LEVEL_WEIGHT = 0.33, SLOPE_WEIGHT = 0.48, LEVEL_PULL = 0.7;
+static const double POLE_WEIGHT = 0.4, EVEN_POLES = 1, POLE_PULL = 2;
+
+typedef struct {
+    double *positions, *margins;
+    double lean, pull;
+} scale;
+
+static bool is_bare(double *rank, const task *self, size_t level) {
+    const bool labelled = self->asked->type == QUESTION_CHOICE;
+    return labelled
+               ? self->descriptions[level].length == 0 && label_is_degree(rank, self->labels[level])
+               : label_is_degree(rank, self->descriptions[level]);
+}
+
+static size_t count_bare(const task *self) {
+    size_t count = 0;
+    double rank;
+    for (size_t i = 0; i < self->asked->option_count; i++)
+        count += is_bare(&rank, self, i);
+    return count;
+}
+
+bool scale_suits(const task *self) {
+    return self->asked->type == QUESTION_SCORE || count_bare(self) == self->asked->option_count;
+}
+
+/* A score's levels come in order. A choice's are put in the order of their ranks. */
+static double *positions_of(arena *memory, const task *self) {
+    const size_t count = self->asked->option_count;
+    double *ranks = arena_new(memory, double, count), *positions = arena_new(memory, double, count);
+    for (size_t i = 0; i < count; i++)
+        if (self->asked->type == QUESTION_SCORE || !is_bare(&ranks[i], self, i))
+            ranks[i] = (double)i;
+    for (size_t i = 0; i < count; i++) {
+        int above = 0;
+        for (size_t other = 0; other < count; other++)
+            above += (ranks[i] > ranks[other]) - (ranks[i] < ranks[other]);
+        positions[i] = above / (double)(count - 1);
+    }
+    return positions;
+}
+
+static int finish(inquiry *work, task *self) {
+    (void)work;
+    const scale *state = self->state;
+    const double *at = state->positions;
+    double moment = 0, spread = 1e-9;
+    for (size_t i = 0; i < self->asked->option_count; i++) {
+        moment += state->margins[i] * at[i];
+        spread += at[i] * at[i];
+    }
+    const double lean = state->lean + SLOPE_WEIGHT * moment / spread;
+    for (size_t i = 0; i < self->asked->option_count; i++)
+        self->logits[i] =
+            LEVEL_WEIGHT * state->margins[i] + lean * at[i] - state->pull * at[i] * at[i];
+    return SAYSO_OK;
+}
+
+/* Bare levels have no meaning to weigh, so only the two ends are, in the question's words. */
+static int weigh_poles(inquiry *work, const task *self, scale *state) {
+    const size_t last = self->asked->option_count - 1;
+    text asked, poles[2];
+    double rank;
+    if (is_bare(&rank, self, 0) || is_bare(&rank, self, last)) {
+        TRY(method_question(&asked, work, self));
+        phrasing_poles(&poles[0], &poles[1], work->memory, asked);
+    } else {
+        poles[0] = phrasing_level(work->memory, self->descriptions[0]);
+        poles[1] = phrasing_level(work->memory, self->descriptions[last]);
+    }
+    state->lean = -POLE_WEIGHT * EVEN_POLES;
+    state->pull = POLE_PULL;
+    for (size_t end = 0; end < 2; end++)
+        TRY(inquiry_claim(work, &(claim){.hypothesis = poles[end],
+                                         .total = &state->lean,
+                                         .weight = end ? POLE_WEIGHT : -POLE_WEIGHT,
+                                         .source = work->state,
+                                         .topic = poles[end],
+                                         .windows = POLE_WINDOWS}));
+    return SAYSO_OK;
+}
+
+/* "Furious: shouts or threatens" is weighed whole, and by its name alone. */
+static int weigh_level(inquiry *work, text description, double *margin) {
+    static pattern name = PATTERN("^[^:;0-9]{3,60}(?=[:;] )");
+    text wordings[2] = {description};
+    double rank;
+    const bool named =
+        pattern_find(&wordings[1], &name, description) && !label_is_degree(&rank, wordings[1]);
+    for (size_t i = 0; i < (named ? 2U : 1U); i++)
+        TRY(inquiry_claim(work, &(claim){.hypothesis = phrasing_level(work->memory, wordings[i]),
+                                         .total = margin,
+                                         .weight = named ? 0.5 : 1,
+                                         .source = work->state,
+                                         .topic = description,
+                                         .windows = LEVEL_WINDOWS}));
+    return SAYSO_OK;
+}
+
+int scale_begin(inquiry *work, task *self) {
+    const size_t count = self->asked->option_count;
+    scale *state = self->state = arena_new(work->memory, scale, 1);
+    *state = (scale){.positions = positions_of(work->memory, self),
+                     .margins = arena_new(work->memory, double, count),
+                     .pull = LEVEL_PULL};
+    self->next = finish;
+    if (count_bare(self) * 2 > count)
+        return weigh_poles(work, self, state);
+    for (size_t i = 0; i < count; i++)
+        TRY(weigh_level(work, self->descriptions[i], &state->margins[i]));
+    return SAYSO_OK;
+}
