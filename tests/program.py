@@ -11,7 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 TRIAGE = ROOT / "examples/triage.json"
 MODEL = "deberta-v3-base-zeroshot-v2.0"
-DEFAULT_MODEL = f"local/{MODEL}"
+DEFAULT_MODEL = "local/auto"
 PATIENCE = 300  # seconds; only a hang takes this long
 
 

@@ -7,7 +7,7 @@
 #include "contract/reference.h"
 
 #define LOCAL_PROVIDER "local"
-#define DEFAULT_MODEL LOCAL_PROVIDER "/deberta-v3-base-zeroshot-v2.0"
+#define DEFAULT_MODEL LOCAL_PROVIDER "/auto"
 
 typedef struct {
     const char *id;
