@@ -15,6 +15,13 @@ static bool is_space(char byte) {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
 
+size_t text_utf16_length(text rest) {
+    size_t units = 0;
+    while (rest.length > 0)
+        units += text_take_character(&rest) > 0xFFFF ? 2 : 1;
+    return units;
+}
+
 text text_trimmed(text piece) {
     while (piece.length > 0 && is_space(piece.bytes[0]))
         piece = (text){piece.bytes + 1, piece.length - 1};

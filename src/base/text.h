@@ -21,6 +21,9 @@ typedef struct {
 text text_of(const char *string);
 bool text_equal(text a, text b);
 
+/* The length that JavaScript would give. */
+size_t text_utf16_length(text rest);
+
 /* Without the ASCII white space at either end. */
 text text_trimmed(text piece);
 

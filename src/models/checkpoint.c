@@ -32,7 +32,6 @@ bool checkpoint_is_downloaded(const checkpoint *source) {
 
 void checkpoint_suggest_pull(const checkpoint *source) {
     failure *latest = failure_latest();
-    failure_set(latest->reason, "%s Run `sayso pull local/%s`.", latest->message, source->id);
     snprintf(latest->pull, sizeof latest->pull, "local/%s", source->id);
 }
 

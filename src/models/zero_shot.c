@@ -12,15 +12,8 @@ typedef struct {
     text instructions, *hypotheses;
 } rubric;
 
-static size_t utf16_length(text rest) {
-    size_t units = 0;
-    while (rest.length > 0)
-        units += text_take_character(&rest) > 0xFFFF ? 2 : 1;
-    return units;
-}
-
 static int check_rubric_text(text part, const question *asked, const char *field) {
-    if (utf16_length(part) <= MAX_RUBRIC_CHARACTERS)
+    if (text_utf16_length(part) <= MAX_RUBRIC_CHARACTERS)
         return SAYSO_OK;
     return error_unavailable(REASON_UNSUPPORTED_INPUT,
                              "questions.%.100s.%s holds a text of over %d characters. Shorten it.",
@@ -61,7 +54,7 @@ static int read_rubric(rubric *out, json_t *compiled, arena *memory, const quest
 }
 
 static int read_rubrics(rubric *rubrics, const model_call *call, text state) {
-    if (utf16_length(state) > MAX_STATE_CHARACTERS)
+    if (text_utf16_length(state) > MAX_STATE_CHARACTERS)
         return error_unavailable(REASON_UNSUPPORTED_INPUT,
                                  "state is over %d characters long. Shorten it.",
                                  MAX_STATE_CHARACTERS);

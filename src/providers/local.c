@@ -61,6 +61,16 @@ static bool softmax(double *logits, size_t count) {
     return isfinite(total);
 }
 
+/* A person pulls the whole model. A program pulls just the part that the failure names. */
+static int name_remedy(int status, const local_model *model) {
+    const failure cause = *failure_latest();
+    if (status == SAYSO_UNAVAILABLE && cause.pull[0] && !strstr(cause.message, "sayso pull")) {
+        failure_set(cause.reason, "%s Run `sayso pull local/%s`.", cause.message, model->id);
+        memcpy(failure_latest()->pull, cause.pull, sizeof cause.pull);
+    }
+    return status;
+}
+
 static int evaluate(json_t **result, provider *self, const batch *request,
                     const provider_call *call) {
     model_call run = {
@@ -74,7 +84,7 @@ static int evaluate(json_t **result, provider *self, const batch *request,
     TRY(check_limits(run.model, request));
     for (size_t i = 0; i < request->question_count; i++)
         run.logits[i] = arena_new(call->memory, double, request->questions[i].option_count);
-    TRY(run.model->score(&run));
+    TRY(name_remedy(run.model->score(&run), run.model));
     for (size_t i = 0; i < request->question_count; i++)
         if (!softmax(run.logits[i], request->questions[i].option_count))
             return error_unavailable(REASON_TRANSPORT,

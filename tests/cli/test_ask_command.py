@@ -2,7 +2,7 @@ import json
 import shlex
 
 import pytest
-from program import request
+from program import MODEL, request
 
 
 def test_asks_what_the_same_request_would(sayso):
@@ -77,7 +77,7 @@ def test_mistakes_name_their_fix(sayso, typed, message):
 
 
 def test_a_bare_boolean_points_to_its_flags(sayso):
-    done = sayso("ask", "hi", "--boolean", "Is this a greeting?")
+    done = sayso("ask", "hi", "--boolean", "Is this a greeting?", "--model", f"local/{MODEL}")
     assert (done.status, done.json["reason"]) == (3, "unsupported-input")
     assert "--true TEXT --false TEXT" in done.err
 

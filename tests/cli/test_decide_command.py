@@ -27,7 +27,7 @@ def test_answers_a_file_or_standard_input(sayso):
     assert done.answers["urgency"]["score"] > 2
     assert done.answers["escalate"]["probabilityTrue"] > 0.5
     assert done.json["result"]["usage"]["inputTokens"] > 0
-    assert (done.json["result"]["model"], done.err) == (MODEL, "")
+    assert (done.json["result"]["model"], done.err) == ("auto", "")
     windows = b"\xef\xbb\xbf" + TRIAGE.read_bytes().replace(b"\n", b"\r\n")
     assert sayso("decide", stdin=windows).answers == done.answers
 
@@ -47,7 +47,7 @@ def test_flags_reach_the_runtime(sayso):
     [
         (["--model", "nobody/model"], "", "not-configured"),
         (["--timeout", "0.001"], "", "deadline"),
-        ([], "word " * 600, "unsupported-input"),
+        ([], "word " * 33000, "unsupported-input"),
         ([], [0] * 20000, "unsupported-input"),
     ],
     ids=["provider", "deadline", "tokens", "values"],

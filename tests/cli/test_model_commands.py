@@ -77,7 +77,9 @@ def test_probe(sayso):
 
 
 def test_a_command_pulls_what_it_lacks_and_asks_again(lacking_config, hub):
-    done = lacking_config.on_terminal("ask", "I was charged twice", "--choice", "billing,weather")
+    done = lacking_config.on_terminal(
+        "ask", "I was charged twice", "--choice", "billing,weather", "--model", REFERENCE
+    )
     assert done.status == 0
     assert f"config.json  {'█' * 30} 100.0%" in done.out
     assert "choice: billing" in done.out

@@ -21,6 +21,7 @@ TEST(instructions_become_statements) {
         {"Read it closely. In short, are there any errors?", "There are any errors."},
         {"Do they want a call?", "They want a call."},
         {"Should a manager see it?", "A manager should see it."},
+        {"Should the night nurse be called?", "The night nurse should be called."},
         {"Determine whether the build failed.", "The build failed."},
         {"True if the sender is a customer", "The sender is a customer."},
         {"The text names a city. Be strict.", "The text names a city."},

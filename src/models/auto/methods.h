@@ -4,6 +4,9 @@
 
 #include "models/auto/inquiry.h"
 
+/* Some descriptions are entailed by anything. This much of their margin for no evidence goes. */
+static const double BASELINE_WEIGHT = 0.75;
+
 /* Booleans, and choices between yes, no and perhaps a third that is neither. */
 bool yes_no_suits(const task *self);
 task_step yes_no_begin;

@@ -92,6 +92,7 @@ text phrasing_statement(arena *memory, text asked) {
                  "((?:\\S+ (?:to|for|with)\\b|" PREDICATE ").*)"),
          .to = "$2 $1 $3"},
         {PATTERN("^(" BE ") ((?:" DETERMINER " )?\\S+(?: \\S+){0,2}) (.+)"), .to = "$2 $1 $3"},
+        {PATTERN("^(" MODAL ") (\\S+(?: \\S+){0,4}?) ((?:be|have|get) .+)"), .to = "$2 $1 $3"},
         {PATTERN("^(" MODAL ") ((?:" DETERMINER " )?\\S+) (.+)"), .to = "$2 $1 $3"},
         {PATTERN("^((?:contains|mentions|needs|wants|asks|requires|has|includes) .+)"),
          .to = "this text $1"},
@@ -113,10 +114,11 @@ text phrasing_as_question(arena *memory, text asked) {
 }
 
 static text described_as(arena *memory, const char *lead, text description) {
-    static pattern sentence = PATTERN("^(?:the|an?|this|it|they|he|she|there|i|we|(?:some|every|"
-                                      "any|no)(?:thing|one|body))\\b(?: \\S+){0,3} (?:" AUXILIARY
-                                      "|wants?|asks?|needs?|says?|reports?|requests?|contains?|"
-                                      "mentions?|describes?|states?|expresses)\\b");
+    static pattern sentence =
+        PATTERN("^(?:the|an?|this|it|they|he|she|there|i|we|(?:some|every|"
+                "any|no)(?:thing|one|body))\\b(?: (?!that|which|who)\\S+){0,3} (?:" AUXILIARY
+                "|wants?|asks?|needs?|says?|reports?|requests?|contains?|"
+                "mentions?|describes?|states?|expresses)\\b");
     return sentence_of(memory, pattern_matches(&sentence, description) ? "" : lead, description);
 }
 

@@ -26,8 +26,6 @@ static const balance NEGATED = {7, 0.45, 1, 0};
 static const balance LONG = {10, 0.4, 0.2, 0};
 static const balance UNREADABLE = {18, 0, 0, 0};
 
-/* Some descriptions are entailed by anything. This much of their margin for no evidence goes. */
-static const double BASELINE_WEIGHT = 0.75;
 static const double CONTENDING = 0.05, PART_WEIGHT = 0.2, PART_EXPECTED = 0.6;
 /* The log-odds that no option fits, from the best similarity and the best margin. */
 static const double NONE_BIAS = 0.8, NONE_SIMILARITY = 12, NONE_MARGIN = 0.36;

@@ -86,14 +86,18 @@ static int weigh_from(inquiry *work, claim base, text hypothesis, double even, d
 /* Silence counts as "no" here: few messages say that they are not about something. */
 static int weigh_for_yes(inquiry *work, const task *self, claim base) {
     const sides *state = self->state;
-    bool described = false;
+    size_t described = 0;
+    for (answer_side side = SIDE_YES; side <= SIDE_NO; side++)
+        described += !label_is_empty_criterion(self->descriptions[state->places[side]]);
     for (answer_side side = SIDE_YES; side <= SIDE_NO; side++) {
         const text criterion = self->descriptions[state->places[side]];
         if (label_is_empty_criterion(criterion))
             continue;
-        described = true;
-        TRY(weigh_from(work, base, phrasing_topic(work->memory, criterion), EVEN_MARGIN,
-                       side == SIDE_YES ? CRITERION_WEIGHT : -CRITERION_WEIGHT));
+        const text hypothesis = phrasing_topic(work->memory, criterion);
+        const double weight = side == SIDE_YES ? CRITERION_WEIGHT : -CRITERION_WEIGHT;
+        TRY(weigh_from(work, base, hypothesis, EVEN_MARGIN, weight));
+        if (described == 2)
+            TRY(put(work, (claim){.total = base.total}, hypothesis, -BASELINE_WEIGHT * weight));
     }
     if (!described)
         return weigh_from(work, base, base.topic, EVEN_MARGIN, STATEMENT_WEIGHT);
