@@ -1,4 +1,4 @@
-"""A warm `sayso decide --lines` process."""
+"""A warm sayso process that answers a request a line."""
 
 import json
 import os
@@ -10,9 +10,9 @@ PROGRAM = Path(__file__).resolve().parent.parent / "build" / "sayso"
 
 
 class Sayso:
-    def __init__(self, *flags: str, kernels: str = "") -> None:
+    def __init__(self, *flags: str, kernels: str = "", command: str = "decide") -> None:
         self.process = subprocess.Popen(
-            [PROGRAM, "decide", "--lines", *flags],
+            [PROGRAM, command, "--lines", *flags],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, "SAYSO_KERNELS": kernels} if kernels else None,
@@ -24,12 +24,15 @@ class Sayso:
     def __exit__(self, *_: object) -> None:
         self.process.communicate()
 
-    def decide(self, request: Any) -> Any:
-        """The result. Anything but an answer is an error."""
+    def reply_to(self, request: Any) -> Any:
         assert self.process.stdin and self.process.stdout
         self.process.stdin.write(json.dumps(request).encode() + b"\n")
         self.process.stdin.flush()
-        outcome = json.loads(self.process.stdout.readline())
+        return json.loads(self.process.stdout.readline())
+
+    def decide(self, request: Any) -> Any:
+        """The result. Anything but an answer is an error."""
+        outcome = self.reply_to(request)
         if outcome["status"] != "ok":
             raise RuntimeError(f"sayso gave no answer: {outcome}")
         return outcome["result"]

@@ -151,7 +151,8 @@ SAYSO_API const char *sayso_outcome_request(const sayso_outcome *outcome);
 /* Why there are no answers (see sayso_last_reason). NULL if there are. */
 SAYSO_API const char *sayso_outcome_reason(const sayso_outcome *outcome);
 
-/* A model reference to give to sayso_model_pull before asking again. NULL if no pull would help. */
+/* A model reference to give to sayso_model_pull before asking again, or NULL if no pull would help.
+ * It may be one part of the model, so repeat until there is none. */
 SAYSO_API const char *sayso_outcome_pull(const sayso_outcome *outcome);
 
 /* The answer to the question `id`. These return SAYSO_UNAVAILABLE for an outcome without answers,
@@ -167,6 +168,16 @@ SAYSO_CHECKED int sayso_outcome_probability(double *out, const sayso_outcome *ou
                                             const char *id, const char *label);
 
 SAYSO_API void sayso_outcome_free(sayso_outcome *outcome);
+
+/* ---- Tool filtering ---- */
+
+/* Whether an agent needs its optional tools for a user's turn, which is `length` bytes of JSON:
+ * {"request": TEXT, "conversation": [...]}. `*needed` is 0 only for a turn that is plainly just
+ * conversation, and 1 after any doubt or failure. The time limit is 500 ms by default.
+ * Unless `details` is NULL, SAYSO_OK and SAYSO_UNAVAILABLE set it to {"needsTools", "status",
+ * "reason"}, to be freed with sayso_string_free. Any other status sets it to NULL. */
+SAYSO_API int sayso_needs_tools(int *needed, char **details, sayso_runtime *runtime,
+                                const char *turn, size_t length, const sayso_call_options *options);
 
 /* ---- Models ---- */
 

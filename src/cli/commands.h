@@ -6,6 +6,7 @@
 
 typedef int command_runner(session *current, const arguments *given);
 
+command_runner run_needs_tools;
 command_runner run_decide, run_ask, run_eval, run_models, run_pull, run_verify, run_probe,
     run_config;
 

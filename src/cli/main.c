@@ -37,8 +37,7 @@ static const command commands[] = {
             "\n"
             "  sayso ask \"I was charged twice\" --choice billing,technical,sales\n"
             "  sayso ask \"Worst hotel ever\" --score negative,neutral,positive\n"
-            "  sayso ask --boolean \"Is this spam?\" --true \"This is spam\" \\\n"
-            "      --false \"This is ordinary mail\" < mail.txt\n",
+            "  sayso ask --boolean \"Is this spam?\" < mail.txt\n",
     },
     {
         .name = "decide",
@@ -77,6 +76,20 @@ static const command commands[] = {
             "   \"expected\": {\"team\": \"billing\", \"mood\": 1, \"owed\": true}}\n"
             "\n"
             "A score's levels count from 0. A refusal counts as wrong.\n",
+    },
+    {
+        .name = "needs-tools",
+        .operands = "[FILE]",
+        .summary = "Say whether an agent needs its tools for a user's turn",
+        .run = run_needs_tools,
+        .flags = FLAGS(FLAG_LINES, RUNNING_FLAGS, FLAG_JSON),
+        .details =
+            "No FILE, or -, is standard input. Any doubt or failure keeps the tools. The time\n"
+            "limit is 500 ms unless --timeout sets another. A turn looks like this:\n"
+            "\n"
+            "  {\"request\": \"Thanks!\",\n"
+            "   \"conversation\": [{\"role\": \"user\", \"content\": \"What is a quasar?\"},\n"
+            "                    {\"role\": \"assistant\", \"content\": \"A bright galaxy.\"}]}\n",
     },
     {
         .name = "models",
@@ -140,7 +153,7 @@ static void put_overview(FILE *stream) {
           "Usage: sayso COMMAND [FLAGS]\n\n",
           stream);
     for (const command *each = commands; each < commands_end; each++)
-        fprintf(stream, "  %-8s %s\n", each->name, each->summary);
+        fprintf(stream, "  %-12s %s\n", each->name, each->summary);
     fputs("\nTry:   sayso ask \"I was charged twice\" --choice billing,technical,sales\n"
           "More:  sayso COMMAND --help, sayso --version\n\n"
           "A terminal gets a readable view, and a pipe gets JSON. A missing model is\n"

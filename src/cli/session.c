@@ -133,19 +133,25 @@ static int ask_once(sayso_outcome **out, session *current, session_query *query,
     return status;
 }
 
+/* A model may lack several things, which come to light one at a time. */
+bool session_may_pull(const session *current, const char *lacking, int earlier_pulls) {
+    return lacking && earlier_pulls < MOST_PULLS && !current->pull_failed;
+}
+
+int session_pull(session *current, const char *lacking) {
+    report_message("Getting %s ready.", lacking);
+    int status = session_run(current, sayso_model_pull, lacking);
+    current->pull_failed = status != SAYSO_OK;
+    return status;
+}
+
 int session_ask(sayso_outcome **out, session *current, session_query *query, void *context) {
     int status = ask_once(out, current, query, context);
-    /* A model may lack several things, which come to light one at a time. */
-    for (int pulls = 0; pulls < MOST_PULLS && !current->pull_failed; pulls++) {
-        const char *lacking = sayso_outcome_pull(*out);
-        if (!lacking)
-            break;
-        report_message("Getting %s ready.", lacking);
-        status = session_run(current, sayso_model_pull, lacking);
+    for (int pulls = 0; session_may_pull(current, sayso_outcome_pull(*out), pulls); pulls++) {
+        status = session_pull(current, sayso_outcome_pull(*out));
         sayso_outcome_free(*out);
         *out = NULL;
-        current->pull_failed = status != SAYSO_OK;
-        if (!current->pull_failed)
+        if (status == SAYSO_OK)
             status = ask_once(out, current, query, context);
     }
     return status;

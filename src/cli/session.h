@@ -25,6 +25,10 @@ void session_close(session *current);
 /* Finds the model that the flags and the configuration select, or shows why there is none. */
 int session_select(session *current);
 
+/* Whether to pull `lacking`, which may be NULL, for a request; and the pull itself. */
+bool session_may_pull(const session *current, const char *lacking, int earlier_pulls);
+int session_pull(session *current, const char *lacking);
+
 /* A library call that gives an outcome. */
 typedef int session_query(sayso_outcome **out, session *current, void *context);
 

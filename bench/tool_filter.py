@@ -1,0 +1,36 @@
+"""Measures `sayso needs-tools` with local/auto on turns.json, which is model-labelled."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import timing
+from program import Sayso
+
+TURNS = json.loads((Path(__file__).parent / "turns.json").read_text())
+
+
+def main() -> None:
+    print("| Turns | Half | Count | Tools dropped | Slowest, ms |\n|---|---|---:|---:|---:|")
+    with Sayso("--model", "local/auto", command="needs-tools") as sayso:
+        dropped: list[str] = []
+
+        def ask(turn: Any) -> None:
+            before = TURNS["conversations"].get(turn.get("before"), [])
+            verdict = sayso.reply_to({"request": turn["request"], "conversation": before})
+            if verdict["status"] not in ("proposed", "retained", "skipped"):
+                raise RuntimeError(f"sayso gave no verdict: {verdict}")
+            if not verdict["needsTools"]:
+                dropped.append(turn["request"])
+
+        ask({"request": "Hello"})
+        for kind in ("needs tools", "chat only"):
+            for half, turns in (("tuned on", TURNS[kind][::2]), ("other", TURNS[kind][1::2])):
+                dropped.clear()
+                slowest = max(timing.milliseconds(partial(ask, turn)) for turn in turns)
+                print(f"| {kind} | {half} | {len(turns)} | {len(dropped)} | {slowest:.0f} |")
+
+
+if __name__ == "__main__":
+    main()
