@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import openclaw
-from program import PROGRAM
+from warm import PROGRAM
 
 RUBRICS = json.loads((Path(__file__).parent / "rubrics.json").read_text())
 

@@ -26,7 +26,8 @@ import gguf
 import numpy as np
 import safetensors
 from huggingface_hub import snapshot_download
-from program import PROGRAM, Sayso
+
+from warm import PROGRAM, Sayso
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"

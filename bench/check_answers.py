@@ -12,7 +12,7 @@ import numpy as np
 
 import openclaw
 import peers
-from program import Sayso
+from warm import Sayso
 
 
 def sample_requests(folder: Path, per_set: int, seed: int) -> list[Any]:

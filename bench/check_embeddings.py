@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 import workloads
-from program import PROGRAM
+from warm import PROGRAM
 
 EMBEDDERS = {
     "english": ("all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),

@@ -9,17 +9,15 @@ from typing import Any
 import openclaw
 import workloads
 from accuracy import RUBRICS
-from program import Sayso
+from warm import Sayso
 
 NAMES = ["tickets", "logs", "anger", "wants to cancel", "urgent", "personal data", "spam"]
 PLACES = [0.0, 0.5, 1.0]
 
-WHO = "The gardener,A neighbour,Our guide,The librarian,Her cousin,The baker,An old friend".split(
-    ","
-)
-DID = "described,sketched,walked past,talked about,photographed,read about,remembered".split(",")
-WHAT = "the stone bridge,a row of beeches,the village green,the tide pools,a quiet lane".split(",")
-WHEN = "after lunch,in early spring,on the way home,one grey morning,before sunset".split(",")
+WHO = ["The gardener", "A neighbour", "Our guide", "The librarian", "Her cousin", "The baker", "An old friend"]
+DID = ["described", "sketched", "walked past", "talked about", "photographed", "read about", "remembered"]
+WHAT = ["the stone bridge", "a row of beeches", "the village green", "the tide pools", "a quiet lane"]
+WHEN = ["after lunch", "in early spring", "on the way home", "one grey morning", "before sunset"]
 
 
 def neutral_sentences(data: Path | None) -> list[str]:

@@ -5,6 +5,7 @@ import json
 import os
 import statistics
 import subprocess
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ import openclaw
 import peers
 import timing
 import workloads
-from program import PROGRAM, Sayso
+from warm import PROGRAM, Sayso
 
 
 def peer_call(network: openclaw.Network, request: Any) -> Callable[[], Any]:
@@ -40,7 +41,7 @@ def compare_warm(requests: dict[str, Any], threads: int) -> None:
     )
     with Sayso(*flags) as fast, Sayso(*flags, "--precision", "exact") as exact:
         for name, request in requests.items():
-            rivals = {
+            rivals: dict[str, Callable[[], Any]] = {
                 "onnx": peer_call(onnx_runtime, request),
                 "vino": peer_call(open_vino, request),
                 "fast": partial(fast.decide, request),
@@ -57,6 +58,20 @@ def compare_warm(requests: dict[str, Any], threads: int) -> None:
                 f" | {largest_error(ours, rivals['onnx']()):.3f} |",
                 flush=True,
             )
+
+
+def compare_auto(name: str, requests: list[Any], threads: int) -> None:
+    """Each request is timed once, so no evidence repeats. The first one warms the rubric."""
+    onnx_runtime = peers.onnx_runtime(threads)
+    with Sayso("--model", "local/auto", "--threads", str(threads)) as sayso:
+        theirs = [timing.milliseconds(peer_call(onnx_runtime, each)) for each in requests][1:]
+        time.sleep(timing.PAUSE_SECONDS)
+        ours = [timing.milliseconds(partial(sayso.decide, each)) for each in requests][1:]
+    print(
+        f"local/auto on {len(ours)} {name} requests: a mean of {statistics.mean(ours):.1f} ms, and "
+        f"{statistics.mean(theirs):.0f} ms for ONNX Runtime with OpenClaw's mapping: "
+        f"{sum(theirs) / sum(ours):.0f}x."
+    )
 
 
 def compare_cold(request: Any, model: str, threads: int) -> None:
@@ -89,7 +104,13 @@ def main() -> None:
     print(f"{timing.processor()}, {arguments.threads} threads. Median milliseconds a request.\n")
     compare_warm(requests, arguments.threads)
     print()
-    compare_cold(workloads.triage(), openclaw.PRESET, arguments.threads)
+    compare_auto("18-option", workloads.desk_requests(), arguments.threads)
+    if arguments.data:
+        compare_auto(
+            "massive-en", workloads.cases(arguments.data, "massive-en")[:61], arguments.threads
+        )
+    for model in (openclaw.PRESET, "local/auto"):
+        compare_cold(workloads.triage(), model, arguments.threads)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import platform
 import statistics
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 ROUNDS = 3
 RUNS_A_ROUND = 3
@@ -18,7 +18,7 @@ def milliseconds(action: Callable[[], object]) -> float:
     return (time.perf_counter() - start) * 1000
 
 
-def medians(rivals: dict[str, Callable[[], object]]) -> dict[str, float]:
+def medians(rivals: Mapping[str, Callable[[], object]]) -> dict[str, float]:
     times: dict[str, list[float]] = {name: [] for name in rivals}
     for _ in range(ROUNDS):
         for name, action in rivals.items():

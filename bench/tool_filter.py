@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import timing
-from program import Sayso
+from warm import Sayso
 
 TURNS = json.loads((Path(__file__).parent / "turns.json").read_text())
 

@@ -55,11 +55,28 @@ def long_request() -> Any:
     return request
 
 
+def desk_requests() -> list[Any]:
+    messages = [
+        "My train to the client was cancelled, so can I claim the taxi that I took instead?",
+        "The screen of my laptop has gone black",
+        "How many days off do I have left?",
+        "I clicked a strange link in a message this morning",
+        "Can someone check this supplier agreement before Friday?",
+        "It is freezing on the third floor",
+        "I'd like to go to a database workshop in May",
+        "My pay was short this month",
+        "Has a package come for me?",
+    ]
+    return [
+        choice({"message": each}, "Which desk should take this request?", DESKS)
+        for each in messages
+    ]
+
+
 def built_in() -> dict[str, Any]:
-    message = "My train to the client was cancelled, so can I claim the taxi that I took instead?"
     return {
         "short": triage(),
-        "18 options": choice({"message": message}, "Which desk should take this request?", DESKS),
+        "18 options": desk_requests()[0],
         "500 tokens": long_request(),
     }
 
