@@ -53,7 +53,8 @@ def main() -> int:
         for precision, lowest in LOWEST_COSINE.items():
             cosines = (our_vectors(embedder, precision, texts) * expected).sum(axis=1)
             print(
-                f"| {embedder} | {precision} | {len(texts)} | {cosines.mean():.6f} | {cosines.min():.6f} |"
+                f"| {embedder} | {precision} | {len(texts)} "
+                f"| {cosines.mean():.6f} | {cosines.min():.6f} |"
             )
             met = met and cosines.min() >= lowest
     return 0 if met else 1

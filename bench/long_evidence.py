@@ -14,9 +14,9 @@ from warm import Sayso
 NAMES = ["tickets", "logs", "anger", "wants to cancel", "urgent", "personal data", "spam"]
 PLACES = [0.0, 0.5, 1.0]
 
-WHO = ["The gardener", "A neighbour", "Our guide", "The librarian", "Her cousin", "The baker", "An old friend"]
-DID = ["described", "sketched", "walked past", "talked about", "photographed", "read about", "remembered"]
-WHAT = ["the stone bridge", "a row of beeches", "the village green", "the tide pools", "a quiet lane"]
+WHO = ["The gardener", "A neighbour", "Our guide", "The librarian", "Her cousin", "The baker"]
+DID = ["described", "sketched", "walked past", "talked about", "photographed", "read about"]
+WHAT = ["the stone bridge", "a row of beeches", "the village green", "a pond", "a quiet lane"]
 WHEN = ["after lunch", "in early spring", "on the way home", "one grey morning", "before sunset"]
 
 
@@ -28,7 +28,8 @@ def neutral_sentences(data: Path | None) -> list[str]:
 
 
 def filler(sentences: list[str], tokens: int, seed: int) -> list[str]:
-    generator, chosen = random.Random(seed), []
+    generator = random.Random(seed)
+    chosen: list[str] = []
     while True:
         sentence = generator.choice(sentences)
         tokens -= len(openclaw.tokenizer().encode(sentence, add_special_tokens=False).ids)
@@ -57,9 +58,8 @@ def main() -> None:
         for answer, texts in RUBRICS[name]["cases"].items()
         for text in texts[: arguments.each]
     ]
-    print(
-        "| Tokens | Cases | Right alone | Right when hidden | Slowest, s |\n|---:|---:|---:|---:|---:|"
-    )
+    print("| Tokens | Cases | Right alone | Right when hidden | Slowest, s |")
+    print("|---:|---:|---:|---:|---:|")
     with Sayso("--model", "local/auto") as sayso:
 
         def is_right(state: str, question: Any, answer: str) -> bool:

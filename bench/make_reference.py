@@ -14,7 +14,7 @@ KEPT_DIMENSIONS = 12
 def main() -> None:
     long = workloads.long_request()
     del long["questions"]["q"]["criteria"]["busy"]
-    undescribed = {
+    undescribed: openclaw.Json = {
         "state": {"b": [1.5, None], "text": "naïve\tquestion"},
         "questions": {
             "levels": {"type": "score", "criteria": [None, "Polite", {"tone": "rude"}]},

@@ -7,9 +7,8 @@
 
 #include "hub/pack.h"
 
-static const char *const records[] = {"first", "",
-                                      "a record that is longer than one block of 64 "
-                                      "bytes, so that it needs padding to two"};
+static const char *const records[] = {
+    "first", "", "a record longer than one block of sixty-four bytes, which is padded to two"};
 static arena memory;
 static int builds;
 

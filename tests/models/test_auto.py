@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from huggingface_hub.constants import HF_HUB_CACHE
 
 REFERENCE = json.loads((Path(__file__).parent / "reference.json").read_text())
 TEAMS = {
@@ -128,6 +129,49 @@ def test_bare_degrees_are_ordered_in_a_choice_too(answer):
     assert answer("Thanks so much, all lovely.", question)["choice"] == "low"
 
 
+def test_degrees_keep_their_meaning_in_any_rubric(answer):
+    asked, furious = (
+        {"instructions": "How angry is the writer?"},
+        "I am absolutely furious with you!",
+    )
+    assert (
+        answer(furious, {"type": "score", "criteria": ["high", "mid", "low"], **asked})["score"]
+        < 0.5
+    )
+    assert answer(furious, choice(["low", "high", "unknown"], **asked))["choice"] == "high"
+    assert answer(furious, choice(["1", "2", "3"], **asked))["choice"] == "3"
+    agreement = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+    likert = {"type": "score", "instructions": "The writer is angry.", "criteria": agreement}
+    assert answer(furious, likert)["score"] > 3
+    for code in ["200", "404"]:
+        assert answer(f"GET /a returned {code}", choice(["200", "404", "500"]))["choice"] == code
+
+
+def test_booleans_in_other_forms(answer):
+    refund = {"type": "boolean", "instructions": "Does the customer want a refund?"}
+    assert answer("Paramı geri istiyorum", refund)["probabilityTrue"] > 0.5
+    assert answer("Mağazanız saat kaçta açılıyor?", refund)["probabilityTrue"] < 0.5
+    assert answer("Refund it 🤬", refund)["probabilityTrue"] > 0.5
+    inverted = {"type": "boolean", "instructions": "Return false if the customer wants a refund."}
+    assert answer("I want my money back", inverted)["probabilityTrue"] < 0.2
+    described = choice({"yes": "The customer asks for a refund", "no": None, "unsure": None})
+    assert answer("I want my money back", described)["choice"] == "yes"
+
+
+def test_terse_english_needs_no_third_model(sayso, tmp_path):
+    for model in Path(HF_HUB_CACHE).glob("models--*"):
+        if "multilingual" not in model.name:
+            (tmp_path / model.name).symlink_to(model)
+    english = ["Login broken", "Need refund asap", "nginx upstream timed out", "latency 50 μs"]
+    english += [{"name": "Priya Raghunathan", "message": "Card declined"}, "lol ur dumb af"]
+    foreign = ["Mon colis est perdu", "Ich will mein Geld", "Olvidé mi contraseña", "Где посылка?"]
+    questions = {"q": choice(["spam", "phishing", "bugfix", "refactor"]), "c": CANCEL}
+    lines = [json.dumps({"state": state, "questions": questions}) for state in english + foreign]
+    done = sayso.having(HF_HUB_CACHE=tmp_path)("decide", "--lines", stdin="\n".join(lines))
+    answered = [json.loads(line)["status"] == "ok" for line in done.out.splitlines()]
+    assert answered == [True] * len(english) + [False] * len(foreign)
+
+
 def test_the_order_of_options_and_other_questions_change_nothing(decide):
     generator = random.Random(1)
     pool = [*TEAMS.items(), *[(name, None) for name in ["other", "sales", "legal", "jobs"]]]
@@ -200,8 +244,10 @@ def test_what_cannot_be_read_is_refused(decide, state, question, cause):
 
 def test_odd_text_anywhere_gets_valid_answers(decide):
     generator = random.Random(2)
-    bits = ["", " ", "\n", "?", ".", ",", "$1", "\\", "_", "é", "猫", "yes", "no", "other", "low", "3",
-            "is", "how", "do not ", "[SEP]", "answer the question", "ﷺ", "\0"]  # fmt: skip
+    bits = (
+        "| |\n|?|.|,|$1|\\|_|é|猫|ﷺ|\0|[SEP]|yes|no|other|low|3|is|how|do not |answer the question"
+    )
+    bits = bits.split("|")
 
     def odd(most):
         return "".join(generator.choices(bits, k=generator.randint(0, most)))

@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include "models/auto/asking.h"
 #include "models/auto/labels.h"
 #include "models/auto/negation.h"
 #include "models/auto/phrasing.h"
@@ -22,6 +23,14 @@ TEST(instructions_become_statements) {
         {"Do they want a call?", "They want a call."},
         {"Should a manager see it?", "A manager should see it."},
         {"Should the night nurse be called?", "The night nurse should be called."},
+        {"Can the support agent solve it?", "The support agent can solve it."},
+        {"Is this spam or phishing?", "This is spam or phishing."},
+        {"Is the writer rude or angry?", "The writer is rude or angry."},
+        {"Isn't the parcel late?", "The parcel is late."},
+        {"Does it mention St. Louis?", "It mention St. Louis."},
+        {"You are a moderator. Your job is to decide whether it is rude.", "It is rude."},
+        {"You are a moderator. The post is rude.", "The post is rude."},
+        {"Return false if the post is rude.", "The post is rude."},
         {"Determine whether the build failed.", "The build failed."},
         {"True if the sender is a customer", "The sender is a customer."},
         {"The text names a city. Be strict.", "The text names a city."},
@@ -32,7 +41,7 @@ TEST(instructions_become_statements) {
         {"客户要退款吗？", "客户要退款吗？."},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_text(phrasing_statement(&memory, phrasing_main_sentence(text_of(cases[i][0]))),
+        assert_text(phrasing_statement(&memory, asking_sentence(text_of(cases[i][0]))),
                     cases[i][1]);
 }
 
@@ -41,6 +50,12 @@ TEST(a_scale_gets_its_ends_from_its_question) {
         {"How urgent is this?", "This is not urgent at all.", "This is very urgent."},
         {"How cold or warm is the tone?", "The tone is very cold.", "The tone is very warm."},
         {"Rate the risk of this change", "The risk is very low.", "The risk is very high."},
+        {"On a scale of 1 to 5, rate the risk.", "The risk is very low.", "The risk is very high."},
+        {"How would you rate the risk (1-5)?", "The risk is very low.", "The risk is very high."},
+        {"What is the level of risk?", "The risk is very low.", "The risk is very high."},
+        {"How good or bad is it?", "It is very bad.", "It is very good."},
+        {"To what extent is it rude?", "It is not true that it is rude.", "It is rude."},
+        {"The guest is angry.", "It is not true that the guest is angry.", "The guest is angry."},
         {"severity", "The severity is very low.", "The severity is very high."},
         {"Is it rude?", "It is not true that it is rude.", "It is rude."},
     };
@@ -62,29 +77,39 @@ TEST(descriptions_become_statements_unless_they_are) {
 
 TEST(only_a_rubric_that_wants_its_answer_looks_for_a_question_in_the_evidence) {
     const text none = text_of("");
-    assert_true(phrasing_points_to_question(text_of("Answer the reader's question."), none));
-    assert_true(phrasing_points_to_question(text_of("Is the answer to the query yes?"), none));
-    assert_false(phrasing_points_to_question(text_of("Does the reply answer the question?"), none));
-    assert_false(phrasing_points_to_question(text_of("Is this a question?"), none));
-    assert_false(phrasing_points_to_question(text_of("The message asks a question"), none));
-    assert_false(phrasing_points_to_question(text_of("Is it late? Answer yes or no."), none));
+    assert_true(asking_points_to_evidence(text_of("Answer the reader's question."), none));
+    assert_true(asking_points_to_evidence(text_of("Is the answer to the query yes?"), none));
+    assert_false(asking_points_to_evidence(text_of("Does the reply answer the question?"), none));
+    assert_false(asking_points_to_evidence(text_of("Is this a question?"), none));
+    assert_false(asking_points_to_evidence(text_of("The message asks a question"), none));
+    assert_false(asking_points_to_evidence(text_of("Is it late? Answer yes or no."), none));
+    assert_false(asking_points_to_evidence(text_of("Answer yes if it is late."), none));
+    assert_true(asking_is_inverted(text_of("Return false if it is late.")));
+    assert_true(asking_is_inverted(text_of("True unless it is late.")));
+    assert_false(asking_is_inverted(text_of("Answer yes if it is late.")));
     text found;
-    assert_true(phrasing_find_question(&found, text_of("Owls hunt at night.\nQ: Do owls hunt?")));
+    assert_true(asking_in_evidence(&found, text_of("Owls hunt at night.\nQ: Do owls hunt?")));
     assert_text(found, "Do owls hunt?");
-    assert_true(phrasing_find_question(&found, text_of("Owls hunt at night. Do owls hunt?")));
+    assert_true(asking_in_evidence(&found, text_of("Owls hunt at night. Do owls hunt?")));
     assert_text(found, "Do owls hunt?");
-    assert_false(phrasing_find_question(&found, text_of("Owls hunt at night.")));
+    assert_false(asking_in_evidence(&found, text_of("Owls hunt at night.")));
 }
 
 TEST(catch_alls_are_told_from_topics_that_sound_like_them) {
     static const char *const leftovers[][2] = {
-        {"Other", ""},     {"none of the above", ""}, {"out of scope", ""},
-        {"sonstiges", ""}, {"D", "Anything else"},    {"general", "None of the teams above"},
+        {"Other", ""},
+        {"rest", "Anything that the other queues do not take"},
+        {"z", "Does not fit any category"},
+        {"none of the above", ""},
+        {"out of scope", ""},
+        {"sonstiges", ""},
+        {"D", "Anything else"},
+        {"general", "None of the teams above"},
     };
     static const char *const topics[][2] = {
-        {"other bank transfer", ""},
-        {"general", "Small talk and greetings"},
-        {"unknown charge", "An odd payment"},
+        {"denied", "Not covered by the warranty"}, {"bug", "Something not working"},
+        {"size", "Doesn't fit: too small"},        {"other bank transfer", ""},
+        {"general", "Small talk and greetings"},   {"unknown charge", "An odd payment"},
         {"sales", "Anything about prices"},
     };
     for (size_t i = 0; i < COUNT_OF(leftovers); i++)
@@ -110,6 +135,9 @@ TEST(what_is_turned_down_is_left_out_but_faults_are_not) {
     static const char *const cases[][2] = {
         {"Do not cancel it, send it to my office", ", send it to my office"},
         {"I don’t want a refund but a new lamp", " but a new lamp"},
+        {"Where is my order\nDon't cancel it", "Where is my order\n"},
+        {"Where is my order and do not cancel it", "Where is my order "},
+        {"I didn't ask to cancel. Where is it?", ". Where is it?"},
         {"Do not cancel my order.", "Do not cancel my order."},
         {"My card does not work, and I don't know why",
          "My card does not work, and I don't know why"},

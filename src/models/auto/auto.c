@@ -1,12 +1,12 @@
 #include "models/auto/auto.h"
 
+#include "models/auto/asking.h"
 #include "models/auto/methods.h"
-#include "models/auto/phrasing.h"
 
 enum { MAX_WORDING_BYTES = 16384 };
 
 int method_question(text *out, const inquiry *work, const task *self) {
-    *out = self->instructions.length > 0 ? phrasing_main_sentence(self->instructions)
+    *out = self->instructions.length > 0 ? asking_sentence(self->instructions)
                                          : plain_words(work->memory, text_of(self->asked->id));
     return inquiry_check_length(work, self, *out, "instructions");
 }

@@ -71,11 +71,25 @@ static void add_field(evidence *self, field line) {
         add_sentence(self, found);
 }
 
+/* Unknown symbols, such as a new emoji, leave the words around them readable. */
+static bool lacks_letters(const evidence *self) {
+    static pattern symbols = PATTERN("\\P{L}++");
+    arena *memory = self->call->memory;
+    token_list tokens = {0};
+    for (size_t i = 0; i < self->fields.count; i++)
+        tokenizer_encode(&tokens, memory, self->words,
+                         pattern_replace(memory, &symbols, self->fields.items[i].value, " "));
+    size_t unknown = 0;
+    for (size_t i = 0; i < tokens.count; i++)
+        unknown += tokenizer_is_unknown(self->words, tokens.items[i]);
+    return unknown * 5 > tokens.count;
+}
+
 int evidence_read(evidence **out, model_call *call, const tokenizer *words, field_list fields) {
     static pattern spaces = PATTERN("\\s{2,}");
     evidence *self = *out = arena_new(call->memory, evidence, 1);
     *self = (evidence){.call = call, .words = words, .fields = fields};
-    size_t bytes = 0, unknown = 0;
+    size_t bytes = 0;
     for (size_t i = 0; i < fields.count; i++) {
         text line = plain_line(call->memory, fields.items[i]);
         tokenizer_encode(&self->tokens, call->memory, words, line);
@@ -88,11 +102,9 @@ int evidence_read(evidence **out, model_call *call, const tokenizer *words, fiel
                                  "state is %zu tokens long, and this model reads %zu. Split it, "
                                  "and ask about each part.",
                                  size, limit);
-    for (size_t i = 0; i < tokens; i++)
-        unknown += tokenizer_is_unknown(words, self->tokens.items[i]);
-    self->is_unreadable = unknown * 5 > tokens;
+    self->is_unreadable = lacks_letters(self);
     self->is_brief = size <= BRIEF_TOKENS;
-    self->tokens.count = 0;
+    self->tokens.count = 0; /* they are made again, a passage at a time */
     for (size_t i = 0; i < fields.count; i++)
         add_field(self, fields.items[i]);
     return SAYSO_OK;
@@ -133,22 +145,36 @@ static int embed_passages(evidence_view *view, evidence *self) {
     return SAYSO_OK;
 }
 
+static int is_foreign(bool *out, const evidence *self, const text *samples, size_t count) {
+    model_call *call = self->call;
+    const network *english;
+    TRY(shelf_get(&english, call->networks, call->model->checkpoints[AUTO_ENGLISH], call->stop));
+    language_signs signs = {0};
+    for (size_t i = 0; i < count; i++)
+        language_observe(&signs, call->memory, english->tokenizer, samples[i]);
+    *out = language_is_foreign(&signs);
+    return SAYSO_OK;
+}
+
+int evidence_is_foreign(bool *out, evidence *self) {
+    if (!self->knows_language) {
+        text *values = arena_new(self->call->memory, text, self->fields.count);
+        for (size_t i = 0; i < self->fields.count; i++)
+            values[i] = self->fields.items[i].value;
+        TRY(is_foreign(&self->is_foreign, self, values, self->fields.count));
+        self->knows_language = true;
+    }
+    *out = self->is_foreign;
+    return SAYSO_OK;
+}
+
 int evidence_embed(const evidence_view **out, evidence *self, const text *rubric, size_t count) {
     model_call *call = self->call;
     const checkpoint *const *checkpoints = call->model->checkpoints;
-    const network *english;
-    TRY(shelf_get(&english, call->networks, checkpoints[AUTO_ENGLISH], call->stop));
-    if (self->language == LANGUAGE_UNKNOWN) {
-        language_signs signs = {0};
-        for (size_t i = 0; i < self->fields.count; i++)
-            language_observe(&signs, call->memory, english->tokenizer, self->fields.items[i].value);
-        self->language = language_is_foreign(&signs) ? LANGUAGE_FOREIGN : LANGUAGE_ENGLISH;
-    }
-    language_signs signs = {0};
-    for (size_t i = 0; i < count; i++)
-        language_observe(&signs, call->memory, english->tokenizer, rubric[i]);
-    const bool foreign = self->language == LANGUAGE_FOREIGN || language_is_foreign(&signs);
-
+    bool foreign;
+    TRY(evidence_is_foreign(&foreign, self));
+    if (!foreign)
+        TRY(is_foreign(&foreign, self, rubric, count));
     evidence_view *view = &self->views[foreign];
     *out = view;
     if (view->whole)
@@ -171,7 +197,7 @@ size_t evidence_nearest(size_t *nearest, size_t count, const evidence *self,
         bool repeated = false; /* a passage that comes again would use up the windows */
         for (size_t i = 0; i < found; i++)
             repeated = repeated || best[i] == similarity;
-        if (repeated || (found == count && similarity < best[count - 1]))
+        if (repeated || (found == count && (count == 0 || similarity < best[count - 1])))
             continue;
         size_t at = found < count ? found++ : count - 1;
         for (; at > 0 && best[at - 1] < similarity; at--) {

@@ -30,7 +30,7 @@ typedef struct {
         passage *items;
         size_t count, capacity;
     } passages;
-    enum { LANGUAGE_UNKNOWN, LANGUAGE_ENGLISH, LANGUAGE_FOREIGN } language;
+    bool knows_language, is_foreign;
     evidence_view views[2]; /* English and multilingual, made when first needed */
 } evidence;
 
@@ -39,6 +39,8 @@ int evidence_read(evidence **out, model_call *call, const tokenizer *words, fiel
 
 /* The same evidence for sorting by topic, where a key such as "message" only blurs a sentence. */
 int evidence_without_prose_keys(evidence **out, evidence *self);
+
+int evidence_is_foreign(bool *out, evidence *self);
 
 /* Embeds every passage, with the embedder that suits the evidence and these texts of a rubric. */
 int evidence_embed(const evidence_view **out, evidence *self, const text *rubric, size_t count);

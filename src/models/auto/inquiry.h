@@ -34,6 +34,9 @@ struct inquiry {
     arena *memory;
     const network *judge; /* the entailment model */
     evidence *state, *topical;
+    /* A question that stands in the state, and the state without it, once a task has looked. */
+    text inner_question;
+    evidence *passage_alone;
     struct {
         struct weighing *items;
         size_t count, capacity;

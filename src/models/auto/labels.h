@@ -15,6 +15,8 @@ bool label_is_catch_all(text label, text description);
 /* Whether a description only says "yes" or "no" at more length. */
 bool label_is_empty_criterion(text description);
 
+bool label_is_number(double *value, text label);
+
 /* The rank of a bare degree, such as "low" or "3", which means nothing without its question. */
 bool label_is_degree(double *rank, text level);
 

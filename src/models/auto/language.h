@@ -6,7 +6,8 @@
 
 /* Counts over any number of texts. Start from zeros. */
 typedef struct {
-    size_t latin_letters, other_letters, words, word_pieces, english_words;
+    size_t latin_letters, other_letters, words, word_pieces, english_words, foreign_words;
+    bool has_sentence;
 } language_signs;
 
 void language_observe(language_signs *signs, arena *memory, const tokenizer *english, text sample);

@@ -3,13 +3,17 @@
 #include "base/pattern.h"
 
 #define NOT "(?: not|n['’]?t)"
-static pattern negated = PATTERN(
-    "(?:(?:^|(?<=[.,;:!?] )|\\bplease )(?:do" NOT " (?!you|know|have|understand)|no need\\b|"
-    "no \\w+(?: (?:needed|necessary|required|requested|wanted)|,? (?:thanks|thank you|please)))|"
-    "\\b(?:i|we) (?:do" NOT " (?:want|need|wish)|no longer want)\\b|"
-    "\\b(?:i['’]?m|i am|we['’]re|we are) not (?:asking|looking|requesting|trying)\\b|"
-    "\\b(?:instead of|rather than) )"
-    "(?:(?! but | just | only )[^.,;:!?]){0,200}+");
+static pattern negated =
+    PATTERN("(?:(?:^|(?<=[.,;:!?] |\\n)|\\b(?:please|and|but|so) )(?:do" NOT
+            " (?!you|know|have|understand)|no need\\b|"
+            "never (?!got|had|\\w+ed\\b)|no \\w+(?: "
+            "(?:needed|necessary|required|requested|wanted)|,? (?:thanks|thank you|please)))|"
+            "\\b(?:i|we) (?:(?:do|did)" NOT
+            " (?:want|need|wish|ask|mean|intend)|no longer want|never (?:asked|wanted))\\b|"
+            "\\b(?:you|it) (?:should|must)" NOT " |"
+            "\\b(?:i['’]?m|i am|we['’]re|we are) not (?:asking|looking|requesting|trying)\\b|"
+            "\\b(?:instead of|rather than) )"
+            "(?:(?! but | just | only )[^.,;:!?\\n])*+");
 
 bool negation_is_in(text message) {
     return pattern_matches(&negated, message);

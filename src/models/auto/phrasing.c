@@ -1,51 +1,7 @@
 #include "models/auto/phrasing.h"
 
 #include "base/pattern.h"
-
-#define BE "(?:is|are|was|were|am|has|have|had)"
-#define DO "(?:do|does|did)"
-#define MODAL "(?:can|could|will|would|should|shall|may|might|must)"
-#define AUXILIARY "(?:" BE "|" DO "|" MODAL ")"
-#define DETERMINER                                                                                 \
-    "(?:the|an?|any|this|that|these|those|my|our|your|their|his|her|its|all|some|every)"
-#define PRONOUN "(?:it|there|he|she|they|we|i|you|(?:any|some|every)(?:one|body|thing))"
-/* Words that cannot go on with a subject, and so start what is said of it. */
-#define PREDICATE                                                                                  \
-    "(?:" DETERMINER "|about|in|on|at|for|from|with|to|by|as|under|over|still|already|also|ever|"  \
-    "really|too|very|more|less|not|be|been|being|likely|able|\\w+ed|\\w+ing)\\b"
-
-text phrasing_main_sentence(text instructions) {
-    static pattern asking = PATTERN("(?:^|[.,:;?!] \\K)(?:" AUXILIARY "|how|what|which)\\b"
-                                    "(?:[^.?]|\\.(?! )){0,1000}+\\?");
-    static pattern first = PATTERN("^.*?(?:[.?!](?= )|$)");
-    text found = instructions;
-    if (!pattern_find(&found, &asking, instructions))
-        pattern_find(&found, &first, instructions);
-    return found;
-}
-
-bool phrasing_points_to_question(text instructions, text yes_description) {
-    /* "Does the reply answer the question?" and "Is this a question?" are questions of their own.
-     */
-    static pattern pointing =
-        PATTERN("^(?!" AUXILIARY
-                "\\b)(?:.*\\b(?:answer to|what is the answer)|(?:[^,]*, )?(?:please )?answer\\b.*"
-                "\\b(?:question|query))\\b|\\banswer\\b.*\\byes\\b(?! or)|\\byes answer");
-    return pattern_matches(&pointing, instructions.length > 0 ? phrasing_main_sentence(instructions)
-                                                              : yes_description);
-}
-
-bool phrasing_find_question(text *found, text value) {
-    static pattern asking[] = {
-        PATTERN("(?m)(?:^|[.!:] )\\K" AUXILIARY " (?:[^.?!\\n]|\\.(?! )){3,250}+\\?"),
-        PATTERN("(?m)^(?:\\w{1,20}: )?\\K(?:" AUXILIARY " [^\\n]{3,250}$|[^\\n]{3,250}\\?$)"),
-    };
-    bool any = false;
-    for (size_t i = 0; i < COUNT_OF(asking) && !any; i++)
-        for (text rest = value; pattern_next(found, &asking[i], &rest);)
-            any = true;
-    return any;
-}
+#include "models/auto/grammar.h"
 
 /* Changes an ASCII initial, but leaves an acronym alone. */
 static text with_initial(arena *memory, text words, bool capital) {
@@ -76,30 +32,35 @@ static rewrite *first_match(rewrite *rules, text subject) {
 }
 
 text phrasing_statement(arena *memory, text asked) {
+    /* A "yes" to "Isn't it late?" says that it is. */
+    static pattern contraction = PATTERN("^(?|(can)['’]t|(" AUXILIARY ")n['’]t)");
     /* The model forgives a missing "s" on a verb, but not a question's word order. */
     static rewrite rules[] = {
-        {PATTERN(
-             "^(?:(?:please )?(?:determine|decide|check|say|tell me|detect|flag|indicate|assess|"
-             "judge|(?:return|answer|mark) (?:true|yes)|true|yes) )?(?:whether(?: or "
-             "not)?|if|when) (.+)"),
+        {PATTERN("^(?:.{0,80}?\\b(?:whether(?: or not)?|(?:determine|decide|check|say|tell "
+                 "me|detect|flag|"
+                 "indicate|assess|judge|(?:true|yes|false|no)\\W?)(?: only)? "
+                 "(?:if|when|unless))|if) (.+)"),
          .to = "$1"},
         {PATTERN("^" DO " (.+)"), .to = "$1"},
         {PATTERN("^(" AUXILIARY ") (" PRONOUN "|th(?:is|at|ese|ose)(?= " PREDICATE
-                 "| \\S+$)) (.+)"),
+                 "| \\S+$| \\S+,? (?:or|and) | \\S+,)) (.+)"),
          .to = "$2 $1 $3"},
         {PATTERN("^(" BE ") (\\S+)$"), .to = "this text $1 $2"},
         {PATTERN("^(" BE ") ((?:" DETERMINER " )?+\\S+(?: \\S+){0,4}?)(?<! of| and| or) "
-                 "((?:\\S+ (?:to|for|with)\\b|" PREDICATE ").*)"),
+                 "((?:\\S+ (?:to|for|with)\\b|\\S+ (?:or|and) \\S+$|\\S+, |" PREDICATE ").*)"),
          .to = "$2 $1 $3"},
         {PATTERN("^(" BE ") ((?:" DETERMINER " )?\\S+(?: \\S+){0,2}) (.+)"), .to = "$2 $1 $3"},
-        {PATTERN("^(" MODAL ") (\\S+(?: \\S+){0,4}?) ((?:be|have|get) .+)"), .to = "$2 $1 $3"},
+        {PATTERN("^(" MODAL ") ((?:" DETERMINER
+                 " )?+\\S+(?: \\S+){0,3}?) ((?:be|have|get|\\S+ (?:it|them|him|"
+                 "her|us|me|to|" DETERMINER "))\\b.*)"),
+         .to = "$2 $1 $3"},
         {PATTERN("^(" MODAL ") ((?:" DETERMINER " )?\\S+) (.+)"), .to = "$2 $1 $3"},
         {PATTERN("^((?:contains|mentions|needs|wants|asks|requires|has|includes) .+)"),
          .to = "this text $1"},
         {PATTERN("^(\\p{Latin}+(?: \\p{Latin}+)?)\\W*$"), .to = "this text is about $1"},
         {PATTERN("^"), .to = ""},
     };
-    asked = with_initial(memory, asked, false);
+    asked = pattern_replace(memory, &contraction, with_initial(memory, asked, false), "$1");
     rewrite *rule = first_match(rules, asked);
     return sentence_of(memory, "", pattern_replace(memory, &rule->from, asked, rule->to));
 }
@@ -113,13 +74,14 @@ text phrasing_as_question(arena *memory, text asked) {
     return pattern_replace(memory, &ending, asked, "?");
 }
 
+static pattern whole_sentence =
+    PATTERN("^(?:the|an?|this|it|they|he|she|there|i|we|(?:some|every|any|no)(?:thing|one|body))\\b"
+            "(?: (?!that|which|who)\\S+){0,3} (?:" AUXILIARY "|wants?|asks?|needs?|says?|reports?|"
+            "requests?|contains?|mentions?|describes?|states?|expresses)\\b");
+
 static text described_as(arena *memory, const char *lead, text description) {
-    static pattern sentence =
-        PATTERN("^(?:the|an?|this|it|they|he|she|there|i|we|(?:some|every|"
-                "any|no)(?:thing|one|body))\\b(?: (?!that|which|who)\\S+){0,3} (?:" AUXILIARY
-                "|wants?|asks?|needs?|says?|reports?|requests?|contains?|"
-                "mentions?|describes?|states?|expresses)\\b");
-    return sentence_of(memory, pattern_matches(&sentence, description) ? "" : lead, description);
+    return sentence_of(memory, pattern_matches(&whole_sentence, description) ? "" : lead,
+                       description);
 }
 
 text phrasing_topic(arena *memory, text description) {
@@ -130,29 +92,41 @@ text phrasing_level(arena *memory, text description) {
     return described_as(memory, "This text is ", description);
 }
 
+#define UNFAVOURABLE "(?:negative|bad|poor|low|cold|sad|angry|rude|(?:un|dis|in)\\w+)"
+
 void phrasing_poles(text *low, text *high, arena *memory, text asked) {
+    static pattern padding = PATTERN(
+        ",? ?\\b(?:on|using) an? (?:\\S+ ){0,3}?scale(?: (?:of|from) \\S+(?: to \\w+)?)?,? ?|"
+        " ?\\(?\\b(?:from )?\\d+ ?(?:to|-|–) ?\\d+\\)?|\\b(?:level|degree|amount) of |"
+        "^(?:please |how would you |to what (?:extent|degree) |(?:how much )?do you agree(?: "
+        "that|:) )+");
+    static pattern closed = PATTERN("^" AUXILIARY " ");
     static rewrite rules[] = {
-        {PATTERN("^.*?\\bhow (\\w+) or (\\w+) (" BE ") ([^?.,(]+).*"), "$4 $3 very $2",
-         "$4 $3 very $1"},
+        {PATTERN("^.*?\\bhow (?|(?=\\w+ or (" UNFAVOURABLE
+                 ") )(\\w+) or \\w+|(\\w+) or (\\w+)) (" BE ") ([^?.,(]+).*"),
+         "$4 $3 very $2", "$4 $3 very $1"},
         {PATTERN("^.*?\\bhow (\\w+) (" BE ") ([^?.,(]+).*"), "$3 $2 very $1",
          "$3 $2 not $1 at all"},
         {PATTERN("^.*?\\bhow (\\w+) " DO " ([^?.,(]+).*"), "$2 very $1", "$2 not at all"},
         {PATTERN("^.*?\\bhow (\\w+) ([^?.,(]+?) (is|are|was|were|seems?|sounds?)\\b.*"),
          "$2 $3 very $1", "$2 $3 not $1 at all"},
+        {PATTERN("^.*\\b(?:sentiment|tone|mood)\\b.*"), "this text is very positive",
+         "this text is very negative"},
         {PATTERN(
-             "^(?:please )?(?:(?:rate|score|assess|grade|estimate|evaluate|judge|what is|what.s|"
-             "what|which) )?(?:(?:the|its|their|this) )?(\\w.*?)(?: "
-             "(?:of|from|on|in|for|using|" AUXILIARY ")\\b.*|[?.,:(].*|$)"),
+             "^(?:(?:rate|score|assess|grade|estimate|evaluate|judge|assign|give|what "
+             "is|what.s|what|which) )?"
+             "(?:(?:the|an?|its|their|this) )?(\\w.*?)(?: (?:of|from|on|in|for|to|using|" AUXILIARY
+             ")\\b.*|[?.,:(].*|$)"),
          "the $1 is very high", "the $1 is very low"},
         {PATTERN("^.*"), "this is very high", "this is very low"},
     };
-    static pattern closed = PATTERN("^" AUXILIARY " ");
-    if (pattern_matches(&closed, asked)) {
+    for (int round = 0; round < 2; round++) /* one phrase may uncover another */
+        asked = with_initial(memory, pattern_replace(memory, &padding, asked, ""), false);
+    if (pattern_matches(&closed, asked) || pattern_matches(&whole_sentence, asked)) {
         *high = phrasing_statement(memory, asked);
         *low = phrasing_denial(memory, *high);
         return;
     }
-    asked = with_initial(memory, asked, false);
     rewrite *rule = first_match(rules, asked);
     *high = sentence_of(memory, "", pattern_replace(memory, &rule->from, asked, rule->to));
     *low = sentence_of(memory, "", pattern_replace(memory, &rule->from, asked, rule->opposite));

@@ -4,15 +4,6 @@
 
 #include "base/text.h"
 
-/* The sentence of the instructions that asks, or else their first. */
-text phrasing_main_sentence(text instructions);
-
-/* Whether the rubric asks for the answer to a question that stands in the evidence. */
-bool phrasing_points_to_question(text instructions, text yes_description);
-
-/* The last line or sentence of `value` that is a question, as part of it. */
-bool phrasing_find_question(text *found, text value);
-
 /* "Is the parcel late?" gives "The parcel is late." */
 text phrasing_statement(arena *memory, text asked);
 text phrasing_denial(arena *memory, text statement);

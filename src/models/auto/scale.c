@@ -1,6 +1,9 @@
 /* Ordered levels, at positions from -1 to 1. The margins' slope along them says which end the
  * evidence leans to, and with a pull towards the middle that gives a bell over the levels. */
+#include <math.h>
+
 #include "base/pattern.h"
+#include "models/auto/asking.h"
 #include "models/auto/labels.h"
 #include "models/auto/methods.h"
 #include "models/auto/phrasing.h"
@@ -9,6 +12,8 @@ enum { LEVEL_WINDOWS = 6, POLE_WINDOWS = 12 };
 
 static const double LEVEL_WEIGHT = 0.33, SLOPE_WEIGHT = 0.48, LEVEL_PULL = 0.7;
 static const double POLE_WEIGHT = 0.4, EVEN_POLES = 1, POLE_PULL = 2;
+/* Every text has some degree, so "unknown" beside a scale is left a little under its middle. */
+static const double CATCH_ALL_LOGIT = -1;
 
 typedef struct {
     double *positions, *margins;
@@ -30,23 +35,44 @@ static size_t count_bare(const task *self) {
     return count;
 }
 
-bool scale_suits(const task *self) {
-    return self->asked->type == QUESTION_SCORE || count_bare(self) == self->asked->option_count;
+static bool is_catch_all(const task *self, size_t index) {
+    return self->asked->type == QUESTION_CHOICE && !is_bare(&(double){0}, self, index) &&
+           label_is_catch_all(self->labels[index], self->descriptions[index]);
 }
 
-/* A score's levels come in order. A choice's are put in the order of their ranks. */
+/* Numbers, such as years or status codes, are degrees only if the question says so. */
+bool scale_suits(const task *self) {
+    if (self->asked->type == QUESTION_SCORE)
+        return true;
+    for (size_t i = 0; i < self->asked->option_count; i++)
+        if (!is_bare(&(double){0}, self, i) && !is_catch_all(self, i))
+            return false;
+    bool numbers = false;
+    for (size_t i = 0; i < self->asked->option_count; i++)
+        numbers = numbers || label_is_number(&(double){0}, self->labels[i]);
+    return count_bare(self) >= 2 && (!numbers || asking_wants_degree(self->instructions));
+}
+
+/* Degrees have an order of their own, even if they are listed highest first. Other levels have the
+ * order of the list. */
 static double *positions_of(arena *memory, const task *self) {
     const size_t count = self->asked->option_count;
     double *ranks = arena_new(memory, double, count), *positions = arena_new(memory, double, count);
-    for (size_t i = 0; i < count; i++)
-        if (self->asked->type == QUESTION_SCORE || !is_bare(&ranks[i], self, i))
-            ranks[i] = (double)i;
+    bool ranked = true;
     for (size_t i = 0; i < count; i++) {
-        int above = 0;
-        for (size_t other = 0; other < count; other++)
-            above += (ranks[i] > ranks[other]) - (ranks[i] < ranks[other]);
-        positions[i] = above / (double)(count - 1);
+        if (is_catch_all(self, i))
+            ranks[i] = NAN; /* neither above nor below any other */
+        else if (!is_bare(&ranks[i], self, i))
+            ranked = false;
     }
+    const bool listed =
+        self->asked->type == QUESTION_SCORE && (!ranked || ranks[0] <= ranks[count - 1]);
+    for (size_t i = 0; listed && i < count; i++)
+        ranks[i] = (double)i;
+    const double steps = (double)(listed ? count : count_bare(self)) - 1;
+    for (size_t i = 0; i < count; i++)
+        for (size_t other = 0; other < count; other++)
+            positions[i] += ((ranks[i] > ranks[other]) - (ranks[i] < ranks[other])) / steps;
     return positions;
 }
 
@@ -61,8 +87,9 @@ static int finish(inquiry *work, task *self) {
     }
     const double lean = state->lean + SLOPE_WEIGHT * moment / spread;
     for (size_t i = 0; i < self->asked->option_count; i++)
-        self->logits[i] =
-            LEVEL_WEIGHT * state->margins[i] + lean * at[i] - state->pull * at[i] * at[i];
+        self->logits[i] = is_catch_all(self, i) ? CATCH_ALL_LOGIT
+                                                : LEVEL_WEIGHT * state->margins[i] + lean * at[i] -
+                                                      state->pull * at[i] * at[i];
     return SAYSO_OK;
 }
 
@@ -71,7 +98,8 @@ static int weigh_poles(inquiry *work, const task *self, scale *state) {
     const size_t last = self->asked->option_count - 1;
     text asked, poles[2];
     double rank;
-    if (is_bare(&rank, self, 0) || is_bare(&rank, self, last)) {
+    if (self->asked->type == QUESTION_CHOICE || is_bare(&rank, self, 0) ||
+        is_bare(&rank, self, last)) {
         TRY(method_question(&asked, work, self));
         phrasing_poles(&poles[0], &poles[1], work->memory, asked);
     } else {
@@ -114,7 +142,7 @@ int scale_begin(inquiry *work, task *self) {
                      .margins = arena_new(work->memory, double, count),
                      .pull = LEVEL_PULL};
     self->next = finish;
-    if (count_bare(self) * 2 > count)
+    if (self->asked->type == QUESTION_CHOICE || count_bare(self) * 2 > count)
         return weigh_poles(work, self, state);
     for (size_t i = 0; i < count; i++)
         TRY(weigh_level(work, self->descriptions[i], &state->margins[i]));

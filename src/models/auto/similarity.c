@@ -79,6 +79,19 @@ static likeness measure(const option_vectors *offered, const evidence *source,
     return best;
 }
 
+int similarity_to(double *out, inquiry *work, evidence *source, text statement) {
+    const evidence_view *view;
+    float *vector;
+    size_t nearest;
+    TRY(evidence_embed(&view, source, &statement, 1));
+    TRY(embedding_of_rubric(&vector, work->memory, view->embedder, &statement, 1,
+                            work->call->stop));
+    *out = evidence_nearest(&nearest, 1, source, view, vector)
+               ? embedding_dot(view->passages + nearest * view->width, vector, view->width)
+               : 0;
+    return SAYSO_OK;
+}
+
 int similarity_measure(likeness **out, inquiry *work, const task *self) {
     const size_t count = self->asked->option_count;
     text_list texts = {0};

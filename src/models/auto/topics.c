@@ -136,10 +136,12 @@ static int look_again(inquiry *work, task *self) {
 static const balance *balance_for(const evidence *source) {
     if (source->is_unreadable)
         return &UNREADABLE;
-    for (size_t i = 0; source->is_brief && i < source->passages.count; i++)
+    if (source->tokens.count > MAX_LENGTH)
+        return &LONG;
+    for (size_t i = 0; i < source->passages.count; i++)
         if (negation_is_in(source->passages.items[i].body))
             return &NEGATED;
-    return source->tokens.count > MAX_LENGTH ? &LONG : &USUAL;
+    return &USUAL;
 }
 
 static void rank(choice *state, const task *self, const likeness *likes, bool with_catch_alls) {
