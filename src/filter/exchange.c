@@ -54,7 +54,7 @@ static text read_content(reader *state, arena *memory, json_t *message) {
     state->excluded |= json_array_size(json_object_get(message, "tool_calls")) > 0;
     size_t index;
     json_array_foreach(content, index, block) {
-        if (has(block, "type", "text"))
+        if (has(block, "type", "text") && json_is_string(json_object_get(block, "text")))
             add_text(&joined, text_at(block, "text"));
         else if (has(block, "type", "toolCall"))
             open_call(state, block);
@@ -67,6 +67,10 @@ static text read_content(reader *state, arena *memory, json_t *message) {
 static void read_result(reader *state, json_t *message) {
     const text id = text_at(message, "toolCallId");
     state->unpaired |= json_object_deln(state->open_calls, id.bytes, id.length) != 0;
+    size_t index;
+    json_t *block;
+    json_array_foreach(json_object_get(message, "content"), index, block) state->excluded |=
+        !has(block, "type", "text");
     state->found.returned++;
     state->found.errors += json_is_true(json_object_get(message, "isError"));
     state->finished = false;

@@ -41,9 +41,19 @@ const filter_rubric rubric_by_instructions = {
     .judge = judge_answers,
 };
 
-/* A topic model cannot tell what a "sure" agrees to, or notice the one word that turns "write a
- * poem" into an errand. Such turns keep their tools. */
+/* A topic model cannot tell what a "sure" agrees to, or notice the few words that turn "write a
+ * poem" into an errand. So it is asked only about one English clause that opens as chat does. */
 static const char *doubt_topic(const user_turn *asked) {
+    static pattern opening = PATTERN(
+        "^\\W*+(?:(?:please|(?:can|could) you) )?(?:wh(?:at|y|o|en|ere|ich)|how|is|are|do|does|any|"
+        "explain|describe|define|translate|write|suggest|brainstorm|(?:tell|give|teach) "
+        "me|hi|hello|hey|"
+        "good|great|nice|perfect|brilliant|awesome|cool|interesting|wow|thanks|thank you|cheers|"
+        "(?:good)?bye|see you|have a|sorry|lol|haha|ugh|i|you|that)\\b");
+    static pattern more_clauses =
+        PATTERN("[.!?;\\n]\\s++\\w|\\b(?:then|also)\\b|\\band (?:\\S+ "
+                "){1,2}(?:it|them|that|this|my|me|the)\\b|"
+                ", (?!thank|that|goodbye|bye|have a|much|how are|I |you)");
     static pattern awaits_answer = PATTERN(
         "[?？]|\\b(?:shall i|should i|i (?:can|could|will)|i['’]ll|if you(?: want| like|['’]d)|"
         "let me know|say the word|confirm|approve)\\b");
@@ -54,12 +64,15 @@ static const char *doubt_topic(const user_turn *asked) {
         "draw|picture|image|photo|video|audio|file|folder|repo|document|attach\\w*|link|source|"
         "tomorrow|yesterday|tonight|right "
         "now|currently|current|latest|newest|recent|next|again)\\b|"
-        "://|\\w\\.\\w{2,4}\\b");
+        "\\b(?:hash|checksum|calculate|compute|convert|random)\\b|\\d{3}|://|\\w\\.\\w{2,4}\\b");
     static pattern follow_up = PATTERN("[?？]");
     if (asked->has_prompt_fields || pattern_matches(&awaits_answer, asked->last_reply) ||
         (asked->used_tools && pattern_matches(&follow_up, asked->request)))
         return MISSING_CONTEXT;
-    return pattern_matches(&errand, asked->request) ? ACTION : NULL;
+    const bool plain = pattern_matches(&opening, asked->request) &&
+                       !pattern_matches(&more_clauses, asked->request) &&
+                       !pattern_matches(&errand, asked->request);
+    return plain ? NULL : ACTION;
 }
 
 static const char *judge_topic(const user_turn *asked, const sayso_outcome *outcome) {

@@ -104,6 +104,18 @@ SKIPPED = [
         {"conversation": [user("a"), assistant([{"type": "text", "text": "b"}] * 65)]},
         "excluded-context",
     ),
+    (
+        {
+            "conversation": [
+                user("a"),
+                CALL,
+                RESULT | {"content": [{"type": "image"}]},
+                assistant("b"),
+            ]
+        },
+        "excluded-context",
+    ),
+    ({"conversation": [user([{"type": "text", "text": 1}]), assistant("b")]}, "excluded-context"),
     ({"conversation": [user("a"), 7]}, "excluded-context"),
     ({"conversation": [user("a")]}, "missing-exchange"),
     ({"conversation": [user("a"), assistant("b", stopReason="length")]}, "missing-exchange"),
@@ -146,6 +158,10 @@ def test_the_default_model(sayso):
         ({"request": "Uninstall the old compiler"}, True),
         ({"request": "Will it snow in Bern?"}, True),
         ({"request": "Write a sonnet and send it to Lee"}, True),
+        ({"request": "Wish the team a good weekend"}, True),
+        ({"request": "Thanks, goodnight! Lights off please."}, True),
+        ({"request": "Write a birthday poem and tweet it"}, True),
+        ({"request": "Cuéntame un chiste y envíaselo a Juan"}, True),
         ({"request": "Thanks!", "conversation": offer}, True),
         ({"request": "Good evening!", "beforePromptBuild": {"appendContext": "Log it"}}, True),
     ]
