@@ -12,7 +12,7 @@ TURNS = json.loads((Path(__file__).parent / "turns.json").read_text())
 
 
 def main() -> None:
-    print("| Turns | Half | Count | Tools dropped | Slowest, ms |\n|---|---|---:|---:|---:|")
+    print("| Turns | Count | Tools dropped | Slowest, ms |\n|---|---:|---:|---:|")
     with Sayso("--model", "local/auto", command="needs-tools") as sayso:
         dropped: list[str] = []
 
@@ -26,10 +26,9 @@ def main() -> None:
 
         ask({"request": "Hello"})
         for kind in ("needs tools", "chat only"):
-            for half, turns in (("tuned on", TURNS[kind][::2]), ("other", TURNS[kind][1::2])):
-                dropped.clear()
-                slowest = max(timing.milliseconds(partial(ask, turn)) for turn in turns)
-                print(f"| {kind} | {half} | {len(turns)} | {len(dropped)} | {slowest:.0f} |")
+            dropped.clear()
+            slowest = max(timing.milliseconds(partial(ask, turn)) for turn in TURNS[kind])
+            print(f"| {kind} | {len(TURNS[kind])} | {len(dropped)} | {slowest:.0f} |")
 
 
 if __name__ == "__main__":

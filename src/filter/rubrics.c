@@ -46,14 +46,14 @@ const filter_rubric rubric_by_instructions = {
 static const char *doubt_topic(const user_turn *asked) {
     static pattern opening = PATTERN(
         "^\\W*+(?:(?:please|(?:can|could) you) )?(?:wh(?:at|y|o|en|ere|ich)|how|is|are|do|does|any|"
-        "explain|describe|define|translate|write|suggest|brainstorm|(?:tell|give|teach) "
+        "explain|describe|define|translate|rephrase|write|suggest|brainstorm|(?:tell|give|teach) "
         "me|hi|hello|hey|"
         "good|great|nice|perfect|brilliant|awesome|cool|interesting|wow|thanks|thank you|cheers|"
         "(?:good)?bye|see you|have a|sorry|lol|haha|ugh|i|you|that)\\b");
     static pattern more_clauses =
         PATTERN("[.!?;\\n]\\s++\\w|\\b(?:then|also)\\b|\\band (?:\\S+ "
                 "){1,2}(?:it|them|that|this|my|me|the)\\b|"
-                ", (?!thank|that|goodbye|bye|have a|much|how are|I |you)");
+                ", (?!thank|that|goodbye|bye|have a|much|how|any|in |I |you)");
     static pattern awaits_answer = PATTERN(
         "[?？]|\\b(?:shall i|should i|i (?:can|could|will)|i['’]ll|if you(?: want| like|['’]d)|"
         "let me know|say the word|confirm|approve)\\b");
@@ -88,11 +88,13 @@ const filter_rubric rubric_by_topic = {
     .version = "needs-tools-by-topic-1",
     .questions =
         "{\"kind\": {\"type\": \"choice\", \"criteria\": {"
-        " \"small talk\": \"A greeting, thanks, goodbye, a compliment, feelings or small talk\","
+        " \"small talk\": \"A greeting, thanks, goodbye, a compliment, how the day is going, "
+        "feelings or small talk\","
         " \"general knowledge\": \"A general knowledge question about science, history, geography, "
         "language or math, or the explanation of a concept\","
-        " \"creative writing\": \"A joke, a riddle, a poem, a story or creative ideas\","
-        " \"advice\": \"General life advice or tips\","
+        " \"creative writing\": \"A joke, a riddle, a poem, a story, names, creative ideas, a "
+        "rephrasing or a translation\","
+        " \"advice\": \"Advice, tips, encouragement, opinions, or how to cook or make something\","
         " \"action\": \"A command to run, install, create, change, save, delete, send, book, play "
         "or schedule something\","
         " \"files\": \"My files, folders, code, repository, builds, errors, servers or data\","
