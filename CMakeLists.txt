@@ -25,7 +25,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.14)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-  libcrypto libcurl>=7.87 libpcre2-8 libutf8proc libxxhash)
+  libcrypto libcurl>=7.87 libpcre2-8 libutf8proc libxxhash sqlite3>=3.35)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
