@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 # No test may find the developer's configuration or keys.
 for name in list(os.environ):
-    if name in ("SAYSO_CONFIG", "SAYSO_LOG") or name.startswith(("TYPESAFE_", "OPENAI_")):
+    if name.startswith(("SAYSO_CONFIG", "SAYSO_LOG", "TYPESAFE_", "OPENAI_", "ANTHROPIC_")):
         del os.environ[name]
 os.environ["SAYSO_HOME"] = tempfile.mkdtemp(prefix="sayso-test-")
 atexit.register(shutil.rmtree, os.environ["SAYSO_HOME"])

@@ -26,6 +26,12 @@ static const vendor vendors[] = {
      "OPENAI_API_KEY",
      "OPENAI_BASE_URL",
      {{"gpt-6-luna", "GPT-6 Luna"}}},
+    {"anthropic",
+     API_ANTHROPIC_MESSAGES,
+     "https://api.anthropic.com",
+     "ANTHROPIC_API_KEY",
+     "ANTHROPIC_BASE_URL",
+     {{0}}},
 };
 
 /* An address, and the key that was written beside it. */

@@ -8,6 +8,7 @@
 #define API_SYSTEM_ONE "systemone"
 #define API_OPENAI_DECISIONS "openai-decisions"
 #define API_OPENAI_COMPLETIONS "openai-completions"
+#define API_ANTHROPIC_MESSAGES "anthropic-messages"
 
 typedef struct {
     const char *id;
