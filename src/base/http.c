@@ -233,6 +233,8 @@ static void configure_post(exchange *call, text json) {
                                           "Accept: application/json", "Expect:"};
     for (size_t i = 0; i < COUNT_OF(headers); i++)
         call->headers = curl_slist_append(call->headers, headers[i]);
+    for (const char *const *line = call->request->headers; line && *line; line++)
+        call->headers = curl_slist_append(call->headers, *line);
     curl_easy_setopt(call->handle, CURLOPT_HTTPHEADER, call->headers);
     curl_easy_setopt(call->handle, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)json.length);
     curl_easy_setopt(call->handle, CURLOPT_POSTFIELDS, json.bytes);

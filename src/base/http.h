@@ -32,6 +32,7 @@ typedef struct {
     uint64_t first_byte; /* above 0, asks for the body from there on */
     double stall_ms;     /* the longest silence to put up with */
     const stop_signal *stop;
+    const char *const *headers; /* for a POST: more "Name: value" lines, then NULL; may be NULL */
 
     void *context;
     /* Sees the headers of redirects too. May be NULL. */

@@ -2,7 +2,9 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
+#include <utf8proc.h>
 
 #include "contract/compact.h"
 
@@ -34,23 +36,39 @@ static bool may_open_control_token(const char *at) {
     return (at[0] == '[' && at[1] == '/') || (has_letter && is_between(at[2], 'A', 'Z'));
 }
 
-/* JSON's escapes keep the text on its line, and lose nothing. */
-static void append_inert(text_builder *out, text json) {
-    size_t copied = 0;
-    for (size_t at = 0; at < json.length; at++) {
-        if (may_open_control_token(json.bytes + at)) {
-            text_append(out, (text){json.bytes + copied, at - copied});
-            text_append(out, text_of(json.bytes[at] == '<' ? "\\u003c" : "\\u005b"));
-            copied = at + 1;
-        }
+/* These may break a line, reorder it, or carry words that a person does not see. */
+static bool is_unseen(int32_t character) {
+    utf8proc_category_t kind = utf8proc_category(character);
+    return kind == UTF8PROC_CATEGORY_CC || kind == UTF8PROC_CATEGORY_CF ||
+           kind == UTF8PROC_CATEGORY_ZL || kind == UTF8PROC_CATEGORY_ZP;
+}
+
+static void append_escape(text_builder *out, int32_t character) {
+    if (character > 0xFFFF) {
+        append_escape(out, 0xD800 + ((character - 0x10000) >> 10));
+        character = 0xDC00 + (character & 0x3FF);
     }
-    text_append(out, (text){json.bytes + copied, json.length - copied});
+    char escape[sizeof "\\u0000"];
+    snprintf(escape, sizeof escape, "\\u%04x", (uint16_t)character);
+    text_append(out, text_of(escape));
+}
+
+/* JSON's escapes keep the text on its line, and lose nothing. */
+void chat_append_inert(text_builder *out, text json) {
+    while (json.length > 0) {
+        bool opens_token = may_open_control_token(json.bytes);
+        int32_t character = text_take_character(&json);
+        if (opens_token || is_unseen(character))
+            append_escape(out, character);
+        else
+            text_append_character(out, character);
+    }
 }
 
 /* Takes `entry`. A string goes without its quotes. */
 static void append_entry(text_builder *out, json_t *entry) {
     text json = compact_json(out->memory, entry);
-    append_inert(out, json_is_string(entry) ? (text){json.bytes + 1, json.length - 2} : json);
+    chat_append_inert(out, json_is_string(entry) ? (text){json.bytes + 1, json.length - 2} : json);
     json_decref(entry);
 }
 
@@ -73,7 +91,7 @@ json_t *chat_write_request(arena *memory, json_t *state, const question *asked, 
                            const char *model) {
     text_builder prompt = {.memory = memory};
     text_append(&prompt, text_of("State:\n"));
-    append_inert(&prompt, compact_json(memory, state));
+    chat_append_inert(&prompt, compact_json(memory, state));
     text_append(&prompt, text_of("\n\nQuestion: "));
     append_entry(&prompt, wire_instructions(asked));
     text_append(&prompt, text_of("\nOptions:\n"));
@@ -127,13 +145,17 @@ static int read_listing(listing *out, double *probabilities, const json_t *liste
                : SAYSO_OK;
 }
 
+bool chat_is_refusal(const json_t *choice) {
+    return json_string_length(json_object_get(json_object_get(choice, "message"), "refusal")) > 0 ||
+           json_string_is(json_object_get(choice, "finish_reason"), "content_filter");
+}
+
 int chat_read_response(double *probabilities, const json_t *response, const question *asked,
                        size_t first) {
     const json_t *choice = json_array_get(json_object_get(response, "choices"), 0);
     if (!json_is_object(choice))
         return wire_malformed(asked, "there is no chat completion");
-    if (json_string_length(json_object_get(json_object_get(choice, "message"), "refusal")) > 0 ||
-        json_string_is(json_object_get(choice, "finish_reason"), "content_filter"))
+    if (chat_is_refusal(choice))
         return wire_refused(asked);
     const json_t *tokens = json_object_get(json_object_get(choice, "logprobs"), "content");
     listing seen;

@@ -9,6 +9,12 @@ enum { CHAT_MAX_OPTIONS = 26 };
 
 extern const wire_limits chat_limits;
 
+/* Appends compact JSON, with escapes for whatever could forge a line or a turn of the chat. */
+void chat_append_inert(text_builder *out, text json);
+
+/* Whether one of a reply's `choices` was refused or filtered. */
+bool chat_is_refusal(const json_t *choice);
+
 /* A new request body. The list starts at the option `first`, and wraps around. */
 json_t *chat_write_request(arena *memory, json_t *state, const question *asked, size_t first,
                            const char *model);

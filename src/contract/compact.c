@@ -90,6 +90,9 @@ static void append_value(text_builder *out, json_t *value) {
         append_array(out, value);
     else if (json_is_string(value))
         append_string(out, string_of(value));
+    else if (json_is_integer(value)) /* a double would round a long id */
+        text_append(out, text_of(arena_format(out->memory, "%" JSON_INTEGER_FORMAT,
+                                              json_integer_value(value))));
     else if (json_is_number(value))
         number_append(out, json_number_value(value));
     else if (json_is_boolean(value))

@@ -1,24 +1,9 @@
 #include "providers/chat.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "contract/answer.h"
 #include "contract/chat.h"
-
-/* Null takes a field out. The model and the messages are never replaced. */
-static void add_extra_body(json_t *body, json_t *extra) {
-    const char *key;
-    json_t *value;
-    json_object_foreach(extra, key, value) {
-        if (strcmp(key, "model") == 0 || strcmp(key, "messages") == 0)
-            continue;
-        if (json_is_null(value))
-            json_object_del(body, key);
-        else
-            json_object_set_new(body, key, json_deep_copy(value));
-    }
-}
 
 /* A count that any reply lacks is left out, since its sum would be too low. */
 static void add_usage(json_t *total, const json_t *reply) {
@@ -40,7 +25,7 @@ static int ask_once(double *probabilities, json_t *result, const endpoint *targe
     arena memory = {0}; /* each prompt holds the whole state */
     json_t *body = chat_write_request(&memory, state, asked, first, model), *reply;
     arena_free(&memory);
-    add_extra_body(body, target->server->extra_body);
+    endpoint_extend_body(body, target->server->extra_body);
     TRY(endpoint_post(&reply, target, body));
     int status = chat_read_response(probabilities, reply, asked, first);
     add_usage(json_object_get(result, "usage"), reply);

@@ -6,7 +6,7 @@
 #include "contract/compact.h"
 #include "contract/wire.h"
 
-enum { HTTP_FORBIDDEN = 403, SHORTEST_SECRET = 7 };
+enum { HTTP_FORBIDDEN = 403, HTTP_TIMED_OUT = 408, HTTP_TOO_MANY = 429, SHORTEST_SECRET = 7 };
 
 typedef struct {
     long first, last;
@@ -50,6 +50,13 @@ static bool is_success(long code) {
     return code / 100 == 2;
 }
 
+static bool is_transient(const http_outcome *outcome) {
+    if (outcome->code == 0 || is_success(outcome->code))
+        return outcome->interrupted;
+    return outcome->code == HTTP_TIMED_OUT || outcome->code == HTTP_TOO_MANY ||
+           outcome->code / 100 == 5;
+}
+
 static const status_meaning *meaning_of(const http_outcome *outcome) {
     if (outcome->code == HTTP_FORBIDDEN && outcome->is_html)
         return &firewall;
@@ -91,14 +98,20 @@ static bool echoes_key(arena *memory, json_t *reply, text sent, const char *key)
 
 static int exchange(json_t **reply, arena *memory, const endpoint *target, text sent) {
     inbox received = {.body.memory = memory, .room = target->max_reply_bytes};
+    const char *key = target->server->key, *headers[3] = {target->version_header};
+    if (key && target->key_header)
+        headers[headers[0] ? 1 : 0] = arena_format(memory, "%s: %s", target->key_header, key);
     const http_request request = {.url = target->url,
-                                  .token = target->server->key,
+                                  .token = target->key_header ? NULL : key,
+                                  .headers = headers,
                                   .stall_ms = INFINITY,
                                   .stop = target->stop,
                                   .context = &received,
                                   .on_body = take_piece};
     http_outcome outcome;
     int status = http_post(&outcome, &request, sent, target->connections);
+    if (target->is_transient)
+        *target->is_transient = is_transient(&outcome);
     if (outcome.code != 0 && !is_success(outcome.code))
         return status_error(target->server, &outcome);
     TRY(status);
@@ -107,9 +120,8 @@ static int exchange(json_t **reply, arena *memory, const endpoint *target, text 
                         JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, NULL);
     if (!json_is_object(*reply))
         return wire_malformed(NULL, "it is not a JSON object");
-    return echoes_key(memory, *reply, sent, target->server->key)
-               ? wire_malformed(NULL, "it repeats the key")
-               : SAYSO_OK;
+    return echoes_key(memory, *reply, sent, key) ? wire_malformed(NULL, "it repeats the key")
+                                                 : SAYSO_OK;
 }
 
 int endpoint_post(json_t **reply, const endpoint *target, json_t *body) {
@@ -121,4 +133,17 @@ int endpoint_post(json_t **reply, const endpoint *target, json_t *body) {
     json_decref(body);
     arena_free(&memory);
     return status;
+}
+
+void endpoint_extend_body(json_t *body, json_t *extra) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(extra, key, value) {
+        if (strcmp(key, "model") == 0 || strcmp(key, "messages") == 0 || strcmp(key, "system") == 0)
+            continue;
+        if (json_is_null(value))
+            json_object_del(body, key);
+        else
+            json_object_set_new(body, key, json_deep_copy(value));
+    }
 }

@@ -4,6 +4,7 @@
 
 #include "base/stop.h"
 #include "contract/batch.h"
+#include "contract/completion.h"
 
 typedef struct {
     const char *model; /* the reference without its provider */
@@ -33,6 +34,11 @@ struct provider {
     void (*free)(provider *self);
     /* SAYSO_UNAVAILABLE if its credentials or settings rule the model out. It does no I/O. */
     int (*check_ready)(provider *self, const char *model);
+    /* Whether the model writes text, so that `complete` may be called. */
+    bool (*can_complete)(provider *self, const char *model);
+    /* One try, which checks the credentials itself. The reply lives in the call's memory. */
+    int (*complete)(completion *out, provider *self, const completion_request *request,
+                    const provider_call *call);
 };
 
 #endif

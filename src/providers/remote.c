@@ -45,13 +45,18 @@ typedef struct {
     size_t max_reply_mebibytes;
     const wire_limits *limits;
     int (*ask)(json_t **result, const endpoint *target, const batch *request,
-               const provider_call *call);
+               const provider_call *call); /* NULL if it gives no probabilities */
+    const completion_dialect *writer;      /* NULL if it writes no text */
+    const char *key_header, *version_header;
 } api;
 
 static const api apis[] = {
-    {API_SYSTEM_ONE, "/systemone", true, 4, &system_one_limits, ask_system_one},
-    {API_OPENAI_DECISIONS, "/decisions", false, 1, &openai_decisions_limits, ask_openai},
-    {API_OPENAI_COMPLETIONS, "/chat/completions", false, 1, &chat_limits, chat_evaluate},
+    {API_SYSTEM_ONE, "/systemone", true, 4, &system_one_limits, .ask = ask_system_one},
+    {API_OPENAI_DECISIONS, "/decisions", false, 1, &openai_decisions_limits, .ask = ask_openai},
+    {API_OPENAI_COMPLETIONS, "/chat/completions", false, 1, &chat_limits, .ask = chat_evaluate,
+     .writer = &openai_completion},
+    {API_ANTHROPIC_MESSAGES, "/messages", true, 1, .writer = &anthropic_completion,
+     .key_header = "x-api-key", .version_header = "anthropic-version: 2023-06-01"},
 };
 
 static const server_settings *server_of(provider *self) {
@@ -86,6 +91,12 @@ static const char *url_of(arena *memory, const http_address *base, const api *sp
 static int check_ready(provider *self, const char *model) {
     const server_settings *server = server_of(self);
     const api *spoken = api_of(server, model);
+    if (spoken && !spoken->ask)
+        return error_unavailable(
+            REASON_NOT_CONFIGURED,
+            "The api of models.providers.%s gives no probabilities, so it can review tool calls "
+            "but not answer typed questions. Use another model.",
+            server->id);
     if (!spoken)
         return field_unavailable(server->entry, REASON_NOT_CONFIGURED,
                                  "has no api that answers decisions. Set api, there or on one of "
@@ -100,17 +111,44 @@ static int check_ready(provider *self, const char *model) {
     return field_repeat(server->fault);
 }
 
+static endpoint endpoint_of(provider *self, const api *spoken, const provider_call *call) {
+    return (endpoint){.server = server_of(self),
+                      .connections = ((remote_provider *)self)->connections,
+                      .url = url_of(call->memory, &server_of(self)->address, spoken),
+                      .max_reply_bytes = spoken->max_reply_mebibytes * MEBIBYTE,
+                      .stop = call->stop,
+                      .key_header = spoken->key_header,
+                      .version_header = spoken->version_header};
+}
+
 static int evaluate(json_t **result, provider *self, const batch *request,
+                    const provider_call *call) {
+    const api *spoken = api_of(server_of(self), call->model);
+    TRY(wire_check(spoken->limits, request));
+    const endpoint target = endpoint_of(self, spoken, call);
+    return spoken->ask(result, &target, request, call);
+}
+
+static bool can_complete(provider *self, const char *model) {
+    const api *spoken = api_of(server_of(self), model);
+    return spoken && spoken->writer;
+}
+
+static int complete(completion *out, provider *self, const completion_request *request,
                     const provider_call *call) {
     const server_settings *server = server_of(self);
     const api *spoken = api_of(server, call->model);
-    TRY(wire_check(spoken->limits, request));
-    const endpoint target = {.server = server,
-                             .connections = ((remote_provider *)self)->connections,
-                             .url = url_of(call->memory, &server->address, spoken),
-                             .max_reply_bytes = spoken->max_reply_mebibytes * MEBIBYTE,
-                             .stop = call->stop};
-    return spoken->ask(result, &target, request, call);
+    *out = (completion){0};
+    TRY(field_repeat(server->fault));
+    endpoint target = endpoint_of(self, spoken, call);
+    target.is_transient = &out->is_transient;
+    json_t *body = spoken->writer->write(request, call->model, server->is_hosted), *reply;
+    endpoint_extend_body(body, server->extra_body);
+    endpoint_extend_body(body, request->options);
+    TRY(endpoint_post(&reply, &target, body));
+    int status = spoken->writer->read(out, call->memory, reply);
+    json_decref(reply);
+    return status;
 }
 
 static json_t *list_models(provider *self) {
@@ -119,7 +157,7 @@ static json_t *list_models(provider *self) {
     const char *id;
     json_object_foreach(server->models, id, declared) {
         const api *spoken = api_of(server, id);
-        if (!spoken)
+        if (!spoken || !spoken->ask)
             continue;
         json_t *card = json_deep_copy(declared);
         json_object_set_new(card, "api", json_string(spoken->name));
@@ -134,7 +172,11 @@ provider *remote_provider_new(arena *memory, const server_settings *server,
                               http_pool *connections) {
     remote_provider *self = arena_new(memory, remote_provider, 1);
     *self = (remote_provider){
-        {.evaluate = evaluate, .list_models = list_models, .check_ready = check_ready},
+        {.evaluate = evaluate,
+         .list_models = list_models,
+         .check_ready = check_ready,
+         .can_complete = can_complete,
+         .complete = complete},
         server,
         connections,
     };
