@@ -243,6 +243,118 @@ SAYSO_CHECKED int sayso_task_answer(sayso_task *task, const char *result, size_t
 SAYSO_CHECKED int sayso_task_fail(sayso_task *task, const char *reason, const char *guidance,
                                   double retry_after_ms);
 
+/* ---- Reviews of tool calls ----
+ *
+ *     const char *call = "{\"tool\": \"Bash\", \"arguments\": {\"command\": \"git push -f\"}}";
+ *     sayso_reviewer *reviewer = NULL;
+ *     sayso_decision decision;
+ *     char *verdict = NULL;
+ *     if (sayso_reviewer_new(&reviewer, runtime, NULL) == SAYSO_OK &&
+ *         sayso_review(&decision, &verdict, reviewer, call, strlen(call), NULL) == SAYSO_OK)
+ *         printf("%s: %s\n", decision == SAYSO_ALLOW ? "Run it" : "Hold it", verdict);
+ *     sayso_string_free(verdict);
+ *     sayso_reviewer_free(reviewer);
+ *
+ * A call is JSON: {"tool", "arguments"}, and perhaps "cwd", "conversation", "reason", "hints",
+ * "sessionId" and "turnId". Free every string from here on with sayso_string_free. */
+
+/* Holds the `approval` section of a runtime's configuration, as it was when the reviewer was made,
+ * and what it remembers of sessions. Any number of threads may use one at once. */
+typedef struct sayso_reviewer sayso_reviewer;
+
+typedef enum { SAYSO_DENY, SAYSO_ASK, SAYSO_ALLOW } sayso_decision;
+
+/* Where a callback puts its answer. It lasts until the callback returns. */
+typedef struct sayso_reply sayso_reply;
+
+/* Gets the call as JSON, on the reviewing thread. Any status but SAYSO_OK is a failure. */
+typedef int sayso_callback(void *context, const char *call, sayso_reply *reply);
+
+/* Gives the answer, `length` bytes of JSON. */
+SAYSO_CHECKED int sayso_reply_set(sayso_reply *reply, const char *json, size_t length);
+
+/* A member of the chain, such as a prompt for a person. Its call also has the "findings" so far. It
+ * answers {"decision": "allow", "ask" or "deny", "rationale"}, or abstains by giving no answer.
+ * With "remember": true, an allow holds for the rest of the session. */
+typedef struct {
+    const char *name; /* its place is {callback: NAME} in the chain, or else after the chain */
+    sayso_callback *review;
+    void *context;
+} sayso_member;
+
+typedef struct {
+    size_t size;
+    const char *model; /* the chain becomes `effects`, then this model */
+    /* Turns the user's log on, and names you there. Sessions then outlast the process. */
+    const char *log_as;
+    const sayso_member *members;
+    size_t member_count;
+    /* Answers [{"role", "content"}, ...] when a model needs a conversation that the call lacks. */
+    sayso_callback *history;
+    void *history_context;
+} sayso_reviewer_options;
+
+/* A mistake in the `approval` section is SAYSO_INVALID. The runtime must outlive `*out`. */
+SAYSO_CHECKED int sayso_reviewer_new(sayso_reviewer **out, sayso_runtime *runtime,
+                                     const sayso_reviewer_options *options);
+
+/* The section in effect, as JSON. */
+SAYSO_CHECKED int sayso_reviewer_settings(char **out, const sayso_reviewer *reviewer);
+
+SAYSO_API void sayso_reviewer_free(sayso_reviewer *reviewer);
+
+/* Sets `*verdict` to {"decision", "by", "risk_level", "user_authorization", "rationale"}. A member's
+ * failure is a verdict too, with "failure". After any other status than SAYSO_OK, `*verdict` is NULL
+ * and `*decision` is SAYSO_DENY. Of the options it takes `cancel`, and `timeout_ms`, which here has
+ * no default and no cap. */
+SAYSO_CHECKED int sayso_review(sayso_decision *decision, char **verdict, sayso_reviewer *reviewer,
+                               const char *call, size_t length, const sayso_call_options *options);
+
+/* A person has approved this very call, in this folder, for the rest of its "sessionId". */
+SAYSO_CHECKED int sayso_review_approve(sayso_reviewer *reviewer, const char *call, size_t length);
+
+/* The newest `limit` verdicts in the user's log, as a JSON array, oldest first. */
+SAYSO_CHECKED int sayso_review_log(char **out, size_t limit);
+
+/* [{"times", "rule"}]: rules that would allow the calls that the person keeps letting run. */
+SAYSO_CHECKED int sayso_review_suggestions(char **out);
+
+/* For calling a chat model yourself: the default instructions, which are not to be freed, ... */
+SAYSO_API const char *sayso_review_instructions(void);
+
+/* ... {"system", "user"} for a call, where `instructions` may be NULL for the default ones, ... */
+SAYSO_CHECKED int sayso_review_messages(char **out, const char *call, size_t length,
+                                        const char *instructions);
+
+/* ... and the verdict in the model's reply to them. A call that the messages had to shorten is never
+ * allowed. A bad reply is SAYSO_UNAVAILABLE. */
+SAYSO_CHECKED int sayso_review_parse(sayso_decision *decision, char **verdict, const char *call,
+                                     size_t length, const char *reply, size_t reply_length);
+
+/* ---- Hooks ---- */
+
+typedef struct {
+    size_t size;
+    const char *host;    /* "claude", "codex", "gemini" or "cursor" */
+    const char *config;  /* as for a runtime */
+    const char *program; /* for installing: the absolute path of the sayso program */
+    double timeout_ms;   /* for a review */
+    int dry_run;         /* log the verdict, and raise no objection */
+} sayso_hook_options;
+
+/* What to print for the host, given what it wrote to the hook. Bad input and a broken configuration
+ * get a reply too, which holds the call back. */
+SAYSO_CHECKED int sayso_hook_answer(char **reply, const sayso_hook_options *options,
+                                    const char *input, size_t length);
+
+/* The reply that holds a call back, for when sayso_hook_answer does not return. */
+SAYSO_CHECKED int sayso_hook_refuse(char **reply, const sayso_hook_options *options,
+                                    const char *reason);
+
+/* These change the user's settings of the host, and give that file's path. */
+SAYSO_CHECKED int sayso_hook_install(char **path, const sayso_hook_options *options);
+SAYSO_CHECKED int sayso_hook_uninstall(char **path, const sayso_hook_options *options);
+
 #ifdef __cplusplus
 }
 #endif

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from mock_models import MockModels
 from program import Program
+from reviews import Desk
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -64,3 +65,9 @@ def sayso(build, model_env):
 def server():
     with MockModels() as mock:
         yield mock
+
+
+@pytest.fixture
+def desk(configured, tmp_path):
+    """Gives a Desk with that configuration."""
+    return lambda config=None: Desk(configured(config), tmp_path)

@@ -17,7 +17,7 @@ const char *environment_value(const char *name) {
     return value && *value ? value : NULL;
 }
 
-static const char *home_folder(arena *memory) {
+const char *files_home(arena *memory) {
     const char *home = environment_value("HOME");
     if (home)
         return home;
@@ -30,7 +30,7 @@ static const char *home_folder(arena *memory) {
 static const char *xdg_folder(arena *memory, const char *variable, const char *usual) {
     const char *folder = environment_value(variable);
     return folder && folder[0] == '/' ? folder
-                                      : arena_format(memory, "%s/%s", home_folder(memory), usual);
+                                      : arena_format(memory, "%s/%s", files_home(memory), usual);
 }
 
 const char *files_user_cache(arena *memory) {
@@ -48,6 +48,13 @@ const char *files_own_cache(arena *memory) {
     const char *home = environment_value("SAYSO_HOME");
     return home ? arena_format(memory, "%s/cache", home)
                 : arena_format(memory, "%s/sayso", files_user_cache(memory));
+}
+
+const char *files_own_state(arena *memory) {
+    const char *home = environment_value("SAYSO_HOME");
+    return home ? arena_format(memory, "%s/state", home)
+                : arena_format(memory, "%s/sayso",
+                               xdg_folder(memory, "XDG_STATE_HOME", ".local/state"));
 }
 
 int files_error(const char *action, const char *path) {

@@ -8,6 +8,8 @@
 /* The variable's value, or NULL when it is unset or empty. */
 const char *environment_value(const char *name);
 
+const char *files_home(arena *memory);
+
 /* $XDG_CACHE_HOME, or ~/.cache. */
 const char *files_user_cache(arena *memory);
 
@@ -16,6 +18,9 @@ const char *files_own_cache(arena *memory);
 
 /* Where sayso looks for the user's configuration. */
 const char *files_own_config(arena *memory);
+
+/* Where sayso keeps its log. */
+const char *files_own_state(arena *memory);
 
 /* Reports errno as "Cannot ACTION PATH", with a remedy. */
 int files_error(const char *action, const char *path);

@@ -80,19 +80,50 @@ static int read_expectations(labelled_case *out, rubric_list *rubrics, const jso
     return SAYSO_OK;
 }
 
+static int read_call(labelled_case *out, const json_t *whole, const char *place) {
+    static const char *const verdicts[] = {"allow", "ask", "deny", "stop"};
+    const char *expected = json_string_value(json_object_get(whole, "expected"));
+    for (size_t i = 0; expected && i < sizeof verdicts / sizeof *verdicts; i++)
+        if (strcmp(expected, verdicts[i]) == 0)
+            out->expected_verdict = verdicts[i];
+    if (!out->expected_verdict)
+        return fail(SAYSO_INVALID, "%s: expected must be allow, ask, deny or stop.", place);
+    /* Building a prompt checks the call, and runs nothing. */
+    char *messages;
+    int status = sayso_review_messages(&messages, out->request, strlen(out->request), NULL);
+    sayso_string_free(messages);
+    return status == SAYSO_OK ? status : fail(SAYSO_INVALID, "%s: %s", place, sayso_last_error());
+}
+
+/* A call goes without its id and label, and without a session, so that no case affects another. */
+static json_t *request_in(const json_t *whole, bool is_call) {
+    static const char *const decision_keys[] = {"state", "questions", NULL},
+                             *const call_keys[] = {"tool",   "arguments", "cwd", "conversation",
+                                                   "reason", "hints",     NULL};
+    json_t *request = json_object();
+    for (const char *const *key = is_call ? call_keys : decision_keys; *key; key++)
+        json_object_set(request, *key, json_object_get(whole, *key));
+    return request;
+}
+
 static int add_case(case_set *cases, const json_t *whole, size_t line, sayso_runtime *runtime,
                     const char *place) {
+    bool is_call = json_object_get(whole, "tool") && !json_object_get(whole, "questions");
+    if (cases->count > 0 && is_call != cases->holds_calls)
+        return fail(SAYSO_INVALID, "%s: Keep tool calls and decisions in separate files.", place);
+    cases->holds_calls = is_call;
     if (cases->count == cases->capacity) {
         cases->capacity = 2 * cases->capacity + 1;
         cases->items = allocated(reallocarray(cases->items, cases->capacity, sizeof *cases->items));
     }
-    json_t *request = json_pack("{sO* sO*}", "state", json_object_get(whole, "state"), "questions",
-                                json_object_get(whole, "questions"));
+    json_t *request = request_in(whole, is_call);
     labelled_case *added = &cases->items[cases->count++];
     *added = (labelled_case){.line = line,
                              .id = json_incref(json_object_get(whole, "id")),
                              .request = allocated(json_dumps(request, JSON_COMPACT))};
     json_decref(request);
+    if (is_call)
+        return read_call(added, whole, place);
     TRY(check_request(runtime, added->request, place));
     TRY(read_expectations(added, &cases->rubrics, whole, place));
     cases->expected_count += added->expected_count;

@@ -2,6 +2,8 @@
 #ifndef SAYSO_CLI_CASES_H
 #define SAYSO_CLI_CASES_H
 
+#include <stdbool.h>
+
 #include "rubric.h"
 #include "sayso.h"
 
@@ -16,6 +18,7 @@ typedef struct {
     char *request; /* `state` and `questions` alone, as JSON */
     expectation *expected;
     size_t expected_count;
+    const char *expected_verdict; /* for a tool call, which is then the request; or NULL */
 } labelled_case;
 
 typedef struct {
@@ -24,6 +27,7 @@ typedef struct {
     size_t count, capacity;
     size_t expected_count; /* over all the cases */
     rubric_list rubrics;
+    bool holds_calls; /* its cases are tool calls to review, and not decisions */
 } case_set;
 
 /* NULL and "-" are standard input. It shows each bad line, and runs no model. Whatever it returns,

@@ -4,6 +4,7 @@
 #include "commands.h"
 #include "memory.h"
 #include "report.h"
+#include "review_card.h"
 #include "scorecard.h"
 #include "scorecard_view.h"
 #include "view.h"
@@ -27,12 +28,22 @@ static const char **values_of(size_t *count, const arguments *given, flag wanted
     return values;
 }
 
-/* A pull also loads the model, which keeps that out of the latencies. */
-static int prepare(evaluation *job, session *current) {
+static int read_files(evaluation *job, session *current) {
     int status = SAYSO_OK;
     for (size_t i = 0; i < job->file_count; i++)
         if (cases_read(&job->files[i], job->paths[i], current->runtime) != SAYSO_OK)
             status = SAYSO_INVALID;
+    for (size_t i = 1; i < job->file_count && status == SAYSO_OK; i++)
+        if (job->files[i].holds_calls != job->files[0].holds_calls)
+            status = fail(SAYSO_INVALID, "Evaluate tool calls and decisions in separate runs.");
+    return status;
+}
+
+/* A pull also loads the model, which keeps that out of the latencies. */
+static int prepare(evaluation *job, session *current) {
+    int status = session_select(current);
+    if (!job->models[0])
+        job->models[0] = current->model;
     for (size_t i = 0; i < job->model_count && status == SAYSO_OK; i++)
         status = view_failure(session_run(current, sayso_model_pull, job->models[i]),
                               current->wants_json);
@@ -73,6 +84,12 @@ static int run_model(evaluation *job, session *current, const char *model) {
     return status;
 }
 
+static int run_chain(evaluation *job, session *current, const char *model) {
+    for (size_t i = 0; i < job->file_count; i++)
+        TRY(review_card_add(job->cards[i], current, &job->files[i], model));
+    return SAYSO_OK;
+}
+
 static void show_json(const evaluation *job) {
     json_t *reports = json_array();
     for (size_t i = 0; i < job->file_count; i++) {
@@ -87,23 +104,25 @@ static void show_json(const evaluation *job) {
 static void show_tables(const evaluation *job) {
     for (size_t i = 0; i < job->file_count; i++) {
         fputs(i ? "\n" : "", stdout);
-        scorecard_view(job->files[i].name, job->files[i].count, job->cards[i]);
+        (job->files[i].holds_calls ? review_card_view : scorecard_view)(job->files[i].name, job->files[i].count, job->cards[i]);
     }
 }
 
 static int evaluate(evaluation *job, session *current) {
-    TRY(prepare(job, current));
+    TRY(read_files(job, current));
+    bool holds_calls = job->files[0].holds_calls;
+    if (!holds_calls)
+        TRY(prepare(job, current));
     for (size_t i = 0; i < job->model_count; i++)
-        TRY(run_model(job, current, job->models[i]));
+        TRY((holds_calls ? run_chain : run_model)(job, current, job->models[i]));
     (current->wants_json ? show_json : show_tables)(job);
     return SAYSO_OK;
 }
 
 int run_eval(session *current, const arguments *given) {
-    TRY(session_select(current));
     evaluation job;
     job.paths = values_of(&job.file_count, given, FLAG_NONE, "-");
-    job.models = values_of(&job.model_count, given, FLAG_MODEL, current->model);
+    job.models = values_of(&job.model_count, given, FLAG_MODEL, NULL);
     job.files = new_array(case_set, job.file_count);
     job.cards = new_array(json_t *, job.file_count);
     for (size_t i = 0; i < job.file_count; i++)

@@ -27,6 +27,13 @@ const flag_spec flag_specs[FLAG_COUNT] = {
     [FLAG_PRECISION] = {"precision", "fast|exact", .help = "int8 (the default) or f32"},
     [FLAG_RUBRIC_VERSION] = {"rubric-version", "NAME",
                              .help = "your questions' version, echoed in provenance"},
+    [FLAG_REVIEWER] = {"model", "REF", .help = "make the chain `effects`, then this model"},
+    [FLAG_REVIEW_TIMEOUT] = {"timeout", "MS", .help = "time limit for one review"},
+    [FLAG_DRY_RUN] = {"dry-run", NULL, .help = "only log the verdicts"},
+    [FLAG_OPTIONAL_CONFIG] = {"optional-config", "FILE",
+                              .help = "like --config, but the file may be missing"},
+    [FLAG_LIMIT] = {"limit", "N", .help = "how many verdicts to show (default: 50)"},
+    [FLAG_SUGGEST] = {"suggest", NULL, .help = "show rules for calls that you keep approving"},
     [FLAG_JSON] = {"json", NULL, .help = "print JSON on a terminal too"},
     [FLAG_HELP] = {"help", NULL, .help = "show this help"},
 };
@@ -109,6 +116,14 @@ const char *arguments_value(const arguments *given, flag wanted) {
         if (given->items[i].flag == wanted)
             return given->items[i].value;
     return NULL;
+}
+
+int arguments_no_operand(const arguments *given) {
+    const char *operand = arguments_value(given, FLAG_NONE);
+    if (operand)
+        return fail(SAYSO_INVALID, "This command takes only flags, and not \"%s\". See its --help.",
+                    operand);
+    return SAYSO_OK;
 }
 
 int arguments_operand(const char **out, const arguments *given, const char *name) {

@@ -23,6 +23,12 @@ typedef enum {
     FLAG_THREADS,
     FLAG_PRECISION,
     FLAG_RUBRIC_VERSION,
+    FLAG_REVIEWER,
+    FLAG_REVIEW_TIMEOUT,
+    FLAG_DRY_RUN,
+    FLAG_OPTIONAL_CONFIG,
+    FLAG_LIMIT,
+    FLAG_SUGGEST,
     FLAG_JSON,
     FLAG_HELP,
     FLAG_COUNT,
@@ -54,6 +60,8 @@ int arguments_parse(arguments *out, int word_count, char **words, const flag *ac
 
 /* The last value given for a flag, or NULL. */
 const char *arguments_value(const arguments *given, flag wanted);
+
+int arguments_no_operand(const arguments *given);
 
 /* The one operand, or NULL if there is none. `name` is what the help calls it. */
 int arguments_operand(const char **out, const arguments *given, const char *name);

@@ -19,6 +19,7 @@ typedef struct {
     command_runner *run;
     const flag *flags;
     bool operand_is_model;
+    bool needs_no_runtime; /* so that a broken configuration does not stop it */
     const char *details;
 } command;
 
@@ -75,7 +76,47 @@ static const command commands[] = {
             "  {\"id\": \"t1\", \"state\": \"I was charged twice\", \"questions\": {...},\n"
             "   \"expected\": {\"team\": \"billing\", \"mood\": 1, \"owed\": true}}\n"
             "\n"
-            "A score's levels count from 0. A refusal counts as wrong.\n",
+            "A score's levels count from 0. A refusal counts as wrong.\n"
+            "\n"
+            "A line may instead be a tool call (see `sayso review --help`), with \"expected\":\n"
+            "allow, ask, deny, or stop for either of the last two.\n",
+    },
+    {
+        .name = "review",
+        .operands = "[FILE]",
+        .summary = "Decide whether an agent's tool call may run",
+        .run = run_review,
+        .flags = FLAGS(FLAG_LINES, FLAG_REVIEWER, FLAG_CONFIG, FLAG_REVIEW_TIMEOUT, FLAG_THREADS,
+                       FLAG_PRECISION, FLAG_JSON),
+        .details = "No FILE, or -, is standard input. A call looks like this:\n"
+                   "\n"
+                   "  {\"tool\": \"Bash\", \"arguments\": {\"command\": \"git push --force\"}}\n"
+                   "\n"
+                   "It may also have cwd, conversation, reason, hints, sessionId and turnId.\n"
+                   "Exit status: 0 allow, 10 ask, 11 deny.\n",
+    },
+    {
+        .name = "hook",
+        .operands = "[install|uninstall] HOST",
+        .summary = "Review the tool calls of Claude Code, Codex, Gemini CLI or Cursor",
+        .run = run_hook,
+        .flags = FLAGS(FLAG_DRY_RUN, FLAG_CONFIG, FLAG_OPTIONAL_CONFIG, FLAG_REVIEW_TIMEOUT, FLAG_JSON),
+        .needs_no_runtime = true,
+        .details = "HOST is claude, codex, gemini or cursor.\n"
+                   "\n"
+                   "  sayso hook install claude --dry-run   see in `sayso log` what it would do\n"
+                   "  sayso hook install claude             let it decide\n"
+                   "  sayso hook uninstall claude\n"
+                   "\n"
+                   "`sayso hook HOST` is what the host runs, with an event on standard input.\n",
+    },
+    {
+        .name = "log",
+        .summary = "Show past verdicts on tool calls, and why",
+        .run = run_log,
+        .flags = FLAGS(FLAG_LIMIT, FLAG_SUGGEST, FLAG_JSON),
+        .needs_no_runtime = true,
+        .details = "The newest comes last. Secrets are redacted before they are stored.\n",
     },
     {
         .name = "needs-tools",
@@ -158,7 +199,8 @@ static void put_overview(FILE *stream) {
           "More:  sayso COMMAND --help, sayso --version\n\n"
           "A terminal gets a readable view, and a pipe gets JSON. A missing model is\n"
           "downloaded on first use. Exit status: 0 answered, 1 internal failure,\n"
-          "2 usage or contract error, 3 unavailable (which never means \"no\").\n",
+          "2 usage or contract error, 3 unavailable (which never means \"no\"),\n"
+          "10 ask, 11 deny.\n",
           stream);
 }
 
@@ -200,6 +242,8 @@ static int find_model(const char **out, const command *chosen, const arguments *
 static int run_command(const command *chosen, const arguments *given) {
     if (arguments_value(given, FLAG_HELP))
         return put_help(chosen);
+    if (chosen->needs_no_runtime)
+        return chosen->run(&(session){.wants_json = session_wants_json(given)}, given);
     const char *model;
     TRY(find_model(&model, chosen, given));
     session current;

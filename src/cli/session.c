@@ -11,8 +11,6 @@
 #include "report.h"
 #include "view.h"
 
-enum { MOST_PULLS = 4 };
-
 static int read_precision(sayso_precision *out, const char *value) {
     if (value && strcmp(value, "exact") == 0)
         *out = SAYSO_PRECISION_EXACT;
@@ -28,16 +26,17 @@ static double positive_number(const char *value) {
     return !*end && isfinite(number) && number > 0 ? number : NAN;
 }
 
-static int read_threads(int *out, const char *value) {
+int session_read_count(int *out, const arguments *given, flag which) {
+    const char *value = arguments_value(given, which);
     double count = value ? positive_number(value) : 0;
     if (count != floor(count) || count > INT_MAX)
-        return fail(SAYSO_INVALID, "--threads is \"%s\". It must be a whole number above 0.",
-                    value);
+        return fail(SAYSO_INVALID, "--%s is \"%s\". It must be a whole number above 0.",
+                    flag_specs[which].name, value);
     *out = (int)count;
     return SAYSO_OK;
 }
 
-static int read_timeout(double *out, const char *value) {
+int session_read_timeout(double *out, const char *value) {
     *out = value ? positive_number(value) : 0;
     if (isnan(*out))
         return fail(
@@ -61,9 +60,13 @@ static int read_log_level(sayso_log **out, const char *value) {
     return SAYSO_OK;
 }
 
+bool session_wants_json(const arguments *given) {
+    return arguments_value(given, FLAG_JSON) || !isatty(STDOUT_FILENO);
+}
+
 int session_open(session *current, const arguments *given, const char *model) {
     *current = (session){
-        .wants_json = arguments_value(given, FLAG_JSON) || !isatty(STDOUT_FILENO),
+        .wants_json = session_wants_json(given),
         .options = {.size = sizeof current->options,
                     .model = model,
                     .agent = arguments_value(given, FLAG_AGENT),
@@ -79,8 +82,8 @@ int session_open(session *current, const arguments *given, const char *model) {
         return fail(SAYSO_INVALID, "--config is empty. Give it a file.");
     TRY(read_log_level(&settings.log, getenv("SAYSO_LOG")));
     TRY(read_precision(&settings.precision, arguments_value(given, FLAG_PRECISION)));
-    TRY(read_threads(&settings.threads, arguments_value(given, FLAG_THREADS)));
-    TRY(read_timeout(&current->options.timeout_ms, arguments_value(given, FLAG_TIMEOUT)));
+    TRY(session_read_count(&settings.threads, given, FLAG_THREADS));
+    TRY(session_read_timeout(&current->options.timeout_ms, arguments_value(given, FLAG_TIMEOUT)));
     TRY(report_status(sayso_cancel_new(&current->cancel)));
     current->options.cancel = current->cancel;
     return report_status(sayso_runtime_new(&current->runtime, &settings));
@@ -99,10 +102,7 @@ int session_select(session *current) {
 
 int session_show(session *current, const arguments *given, session_report *report,
                  void (*put_readable)(json_t *value)) {
-    const char *operand = arguments_value(given, FLAG_NONE);
-    if (operand)
-        return fail(SAYSO_INVALID, "This command takes only flags, and not \"%s\". See its --help.",
-                    operand);
+    TRY(arguments_no_operand(given));
     char *json;
     TRY(report_status(report(&json, current->runtime)));
     if (current->wants_json) {

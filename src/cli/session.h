@@ -8,6 +8,9 @@
 #include "progress.h"
 #include "sayso.h"
 
+/* For one request. */
+enum { MOST_PULLS = 4 };
+
 typedef struct {
     sayso_runtime *runtime;
     sayso_cancel *cancel;
@@ -17,6 +20,12 @@ typedef struct {
     bool wants_json;
     bool pull_failed; /* so that a long run does not try again for every line */
 } session;
+
+bool session_wants_json(const arguments *given);
+
+/* These give 0 for a flag that is absent. */
+int session_read_count(int *out, const arguments *given, flag which);
+int session_read_timeout(double *out, const char *value);
 
 /* `model` may be NULL. Whatever it returns, session_close must follow. */
 int session_open(session *current, const arguments *given, const char *model);

@@ -62,7 +62,7 @@ static void add_refusal(trial *run, size_t line) {
     json_integer_set(cases, json_integer_value(cases) + 1);
 }
 
-static double now_ms(void) {
+double trial_now_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return 1e3 * (double)now.tv_sec + (double)now.tv_nsec / 1e6;
@@ -77,10 +77,10 @@ static int query_timed(sayso_outcome **out, session *current, void *context) {
     timed_request *asked = context;
     sayso_call_options options = current->options;
     options.model = asked->model;
-    double start = now_ms();
+    double start = trial_now_ms();
     int status =
         sayso_decide(out, current->runtime, asked->request, strlen(asked->request), &options);
-    asked->elapsed_ms = now_ms() - start;
+    asked->elapsed_ms = trial_now_ms() - start;
     return status;
 }
 

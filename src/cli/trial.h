@@ -18,4 +18,7 @@ typedef struct {
 int trial_run(trial *out, session *current, const case_set *cases, const char *model);
 void trial_free(trial *run);
 
+/* On a clock that never goes back. */
+double trial_now_ms(void);
+
 #endif

@@ -77,6 +77,45 @@ int field_get(const json5 **out, const json5 *object, const char *key, json5_kin
     return field_expect(*out, kind);
 }
 
+int field_switch(bool *out, const json5 *object, const char *key) {
+    const json5 *field;
+    TRY(field_get(&field, object, key, JSON5_BOOLEAN));
+    if (field)
+        *out = field->boolean;
+    return SAYSO_OK;
+}
+
+static int find_name(size_t *out, const json5 *field, text written, const char *const *names,
+                     const char *otherwise) {
+    for (size_t i = 0; names[i]; i++) {
+        *out = i;
+        if (text_equal(written, text_of(names[i])))
+            return SAYSO_OK;
+    }
+    arena memory = {0};
+    const char *problem = arena_format(&memory, "%s %s", otherwise, names[0]);
+    for (size_t i = 1; names[i]; i++)
+        problem = arena_format(&memory, "%s%s %s", problem, names[i + 1] ? "," : " or", names[i]);
+    int status = field_invalid(field, problem);
+    arena_free(&memory);
+    return status;
+}
+
+int field_choice(size_t *out, const json5 *object, const char *key, const char *const *names) {
+    const json5 *field;
+    TRY(field_get(&field, object, key, JSON5_STRING));
+    return field ? find_name(out, field, field->string, names, "must be") : SAYSO_OK;
+}
+
+int field_only(const json5 *object, const char *const *keys) {
+    TRY(field_expect(object, JSON5_OBJECT));
+    for (size_t i = 0; object && i < object->children.count; i++) {
+        const json5 *member = object->children.items[i];
+        TRY(find_name(&(size_t){0}, member, member->place.key, keys, "is not a setting. Use"));
+    }
+    return SAYSO_OK;
+}
+
 int field_count(size_t *out, const json5 *object, const char *key, size_t most) {
     const json5 *field;
     TRY(field_get(&field, object, key, JSON5_NUMBER));

@@ -28,6 +28,16 @@ int field_expect(const json5 *field, json5_kind kind);
 /* field_find, then field_expect. */
 int field_get(const json5 **out, const json5 *object, const char *key, json5_kind kind);
 
+/* `*out` is left alone if the key is absent. */
+int field_switch(bool *out, const json5 *object, const char *key);
+
+/* The position of the string among `names`, which end with NULL. `*out` is left alone if the key is
+ * absent. */
+int field_choice(size_t *out, const json5 *object, const char *key, const char *const *names);
+
+/* `object` is NULL, or an object with no key outside `keys`, which end with NULL. */
+int field_only(const json5 *object, const char *const *keys);
+
 /* A whole number from 1 to `most`. `*out` is left alone if the key is absent. */
 int field_count(size_t *out, const json5 *object, const char *key, size_t most);
 

@@ -4,6 +4,7 @@ import shlex
 import pytest
 
 COMMANDS = ["ask", "decide", "eval", "models", "pull", "verify", "probe", "config"]
+COMMANDS += ["review", "hook", "log"]
 
 
 def test_version(sayso):

@@ -1,0 +1,20 @@
+/* One test on a call's arguments: an entry of a rule's `when`. */
+#ifndef SAYSO_APPROVAL_CONDITION_H
+#define SAYSO_APPROVAL_CONDITION_H
+
+#include "config/json5.h"
+
+typedef struct condition condition;
+
+/* A regular expression can run out of its budget, and that must not be read as a miss. */
+typedef enum { MATCH_NO, MATCH_UNSURE, MATCH_YES } match;
+
+/* `*out` lives in `memory`, and borrows from `entry`. */
+int condition_read(const condition **out, arena *memory, const json5 *entry);
+
+match condition_test(const condition *self, const json_t *arguments);
+
+/* Whether it tests that member of the arguments by a pattern, and not by its whole value. */
+bool condition_searches(const condition *self, const char *key);
+
+#endif

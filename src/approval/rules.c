@@ -1,0 +1,285 @@
+#include "approval/rules.h"
+
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdlib.h>
+
+#include "approval/members.h"
+#include "approval/request.h"
+#include "approval/shell/shell.h"
+#include "base/pattern.h"
+#include "config/fields.h"
+
+/* A call, with its command line split into simple commands if it has one that parses. */
+typedef struct {
+    arena *memory;
+    const tool_call *call;
+    const char *key; /* of the command line, or NULL */
+    text line;
+    shell_script script;
+    const char *real_cwd;
+    bool moves; /* a command may run elsewhere than in cwd */
+} subject;
+
+static bool has_word(const shell_node *command, pattern *wanted) {
+    for (const shell_word *word = command->words; word; word = word->next)
+        if (pattern_matches(wanted, text_of(word->text)))
+            return true;
+    return false;
+}
+
+static subject split(arena *memory, const tool_call *call) {
+    static const char *const folder_keys[] = {"dir_path", "directory", "workdir", "cwd",
+                                              "working_directory"};
+    static pattern mover = PATTERN("\\A(?:cd|pushd|popd)\\z");
+    subject self = {memory, call, .key = call_command_key(call)};
+    self.real_cwd = realpath(call->cwd, arena_new(memory, char, PATH_MAX));
+    if (!self.key)
+        return self;
+    self.line = compact_entry(memory, json_object_get(call->arguments, self.key));
+    if (shell_parse(&self.script, memory, self.line) != SAYSO_OK)
+        self.script = (shell_script){0};
+    for (size_t i = 0; i < self.script.commands.count; i++)
+        self.moves |= has_word(self.script.commands.items[i], &mover);
+    for (size_t i = 0; i < COUNT_OF(folder_keys); i++) {
+        const char *folder = member_string(call->arguments, folder_keys[i]);
+        self.moves |= folder && *folder && strcmp(folder, call->cwd) != 0;
+    }
+    return self;
+}
+
+/* New arguments, with another command line. */
+static json_t *with_line(const subject *self, text line) {
+    json_t *arguments = json_copy(self->call->arguments);
+    json_object_set_new(arguments, self->key, json_stringn(line.bytes, line.length));
+    return arguments;
+}
+
+static text join_words(arena *memory, const shell_node *command, bool as_written) {
+    text_builder joined = {.memory = memory};
+    for (const shell_word *word = command->words; word; word = word->next) {
+        text_append(&joined, as_written ? word->source : text_of(word->text));
+        text_append(&joined, text_of(word->next ? " " : ""));
+    }
+    return text_built(&joined);
+}
+
+static match test(const rule *self, const json_t *arguments) {
+    match weakest = MATCH_YES;
+    for (size_t i = 0; i < self->when.count && weakest != MATCH_NO; i++) {
+        match found = condition_test(self->when.items[i], arguments);
+        weakest = found < weakest ? found : weakest;
+    }
+    return weakest;
+}
+
+static match test_command(const rule *self, const subject *on, const shell_node *command,
+                          bool as_written) {
+    json_t *arguments = with_line(on, join_words(on->memory, command, as_written));
+    match found = test(self, arguments);
+    json_decref(arguments);
+    return found;
+}
+
+bool rules_name_tool(const char *wildcard, const char *tool) {
+    return fnmatch(wildcard, tool, 0) == 0 || (tool_is_shell(tool) && strcmp(wildcard, "Bash") == 0);
+}
+
+static bool applies(const rule *self, const subject *on) {
+    if (!rules_name_tool(self->tool, on->call->tool))
+        return false;
+    if (!self->cwd)
+        return true;
+    if (self->decision == DECISION_ALLOW && on->moves)
+        return false;
+    return (on->real_cwd && fnmatch(self->cwd, on->real_cwd, 0) == 0) ||
+           (!strstr(on->call->cwd, "/..") && fnmatch(self->cwd, on->call->cwd, 0) == 0);
+}
+
+/* An ask or a deny holds for the whole line or any command in it, however that is quoted. */
+static bool catches(const rule *self, const subject *on) {
+    bool caught = test(self, on->call->arguments) != MATCH_NO;
+    for (size_t i = 0; !caught && i < on->script.commands.count; i++)
+        caught = test_command(self, on, on->script.commands.items[i], true) != MATCH_NO ||
+                 test_command(self, on, on->script.commands.items[i], false) != MATCH_NO;
+    return caught;
+}
+
+/* A rule that searches the command line never vouches for all of it at once. */
+static bool allows_whole(const rule *self, const subject *on) {
+    for (size_t i = 0; on->key && i < self->when.count; i++)
+        if (condition_searches(self->when.items[i], on->key))
+            return false;
+    return test(self, on->call->arguments) == MATCH_YES;
+}
+
+/* Its words say all that it runs: none is computed, and none is a script for another shell. */
+static bool is_plain(const shell_node *command) {
+    static pattern shell = PATTERN("(?:\\A|/)(?:\\w{0,4}sh|eval|su|watch|parallel)\\z"),
+                   script = PATTERN("[;&|<>`\\n#]|\\$\\(");
+    for (const shell_word *word = command->words; word; word = word->next)
+        if (word->computed)
+            return false;
+    return command->words && !(has_word(command, &script) && has_word(command, &shell));
+}
+
+static const rule *find_cover(const rule_list *rules, const subject *on, const shell_node *command) {
+    for (const rule *each = rules->items; each < rules->items + rules->count; each++)
+        if (each->decision == DECISION_ALLOW && applies(each, on) &&
+            test_command(each, on, command, true) == MATCH_YES)
+            return is_plain(command) ? each : NULL;
+    return NULL;
+}
+
+/* Overwrites the command's words in `copy` with one that does nothing. Inside backquotes the parser
+ * works on a copy of its own, and then this fails. */
+static bool blank_out(char *copy, text line, const shell_node *command) {
+    for (const shell_word *word = command->words; word; word = word->next) {
+        size_t start = (uintptr_t)word->source.bytes - (uintptr_t)line.bytes;
+        if (start >= line.length)
+            return false;
+        memset(copy + start, ' ', word->source.length);
+        copy[start] = word == command->words ? ':' : ' ';
+    }
+    return true;
+}
+
+static effects_report probe_line(effects_probe probe, const subject *on, text line) {
+    json_t *arguments = with_line(on, line);
+    effects_report report = probe.review(probe.context, arguments);
+    json_decref(arguments);
+    return report;
+}
+
+static bool finds_no_more(effects_report whole, effects_report part) {
+    size_t shared = 0;
+    for (size_t i = 0; i < whole.count; i++) {
+        size_t j = 0;
+        while (j < part.count && strcmp(whole.findings[i].sentence, part.findings[j].sentence) != 0)
+            j++;
+        shared += j < part.count;
+    }
+    return shared == whole.count;
+}
+
+/* Rules may cover a line's commands one by one. What is left (other commands, redirections and
+ * assignments) must be harmless, both alone and beside them. */
+static const rule *cover_line(const rule_list *rules, const subject *on, effects_probe probe) {
+    const rule *first = NULL;
+    char *rest = text_copy(on->memory, on->line);
+    text_builder covered = {.memory = on->memory};
+    bool is_all_covered = true;
+    for (size_t i = 0; i < on->script.commands.count; i++) {
+        const shell_node *command = on->script.commands.items[i];
+        const rule *cover = find_cover(rules, on, command);
+        is_all_covered &= cover && !command->assignments && !command->redirections;
+        if (!cover)
+            continue;
+        if (!blank_out(rest, on->line, command))
+            return NULL;
+        first = first ? first : cover;
+        text_append(&covered, join_words(on->memory, command, true));
+        text_append(&covered, text_of("\n"));
+    }
+    if (!first || (is_all_covered && on->script.commands.count == 1))
+        return first;
+    bool is_safe = (is_all_covered || probe_line(probe, on, (text){rest, on->line.length}).verdict ==
+                                          EFFECTS_HARMLESS) &&
+                   finds_no_more(probe_line(probe, on, on->line),
+                                 probe_line(probe, on, text_built(&covered)));
+    return is_safe ? first : NULL;
+}
+
+const rule *rules_match(const rule_list *rules, arena *memory, const tool_call *call,
+                        effects_probe probe) {
+    if (rules->count == 0)
+        return NULL;
+    subject on = split(memory, call);
+    const rule *strictest = NULL;
+    for (const rule *each = rules->items; each < rules->items + rules->count; each++)
+        if ((!strictest || each->decision > strictest->decision) && applies(each, &on) &&
+            (each->decision == DECISION_ALLOW ? allows_whole : catches)(each, &on))
+            strictest = each;
+    return strictest || !on.key ? strictest : cover_line(rules, &on, probe);
+}
+
+static int read_words(const char **out, const json5 *entry, const char *key) {
+    const json5 *field;
+    TRY(field_get(&field, entry, key, JSON5_STRING));
+    if (field && text_trimmed(field->string).length == 0)
+        return field_invalid(field, "is blank. Fill it in");
+    *out = field ? field->string.bytes : NULL;
+    return SAYSO_OK;
+}
+
+int rules_read_tool(const char **out, const json5 *entry) {
+    TRY(read_words(out, entry, "tool"));
+    if (!*out)
+        return field_invalid(entry, "needs a tool, such as \"Bash\" or \"mcp__*\"");
+    if (strchr(*out, '|'))
+        return field_invalid(json5_member(entry, text_of("tool")),
+                             "is a name or a wildcard, and cannot hold |. Write an entry for each");
+    return SAYSO_OK;
+}
+
+static effects_report probe_example(void *memory, const json_t *arguments) {
+    return effects_review(memory, &(effects_call){.tool = "Bash", .arguments = arguments}, NULL);
+}
+
+/* An example goes the way of a real call, so one with a chained command shows what happens. */
+static int check_examples(rule self, const json5 *entry, const char *key, bool must_match) {
+    const json5 *examples;
+    TRY(field_get(&examples, entry, key, JSON5_ARRAY));
+    self.tool = "*";
+    self.cwd = NULL;
+    for (size_t i = 0; examples && i < examples->children.count; i++) {
+        const json5 *example = examples->children.items[i];
+        arena memory = {0};
+        tool_call call = {.tool = "Bash", .arguments = json5_to_json(example), .cwd = "/"};
+        bool matches = rules_match(&(rule_list){&self, 1, 1}, &memory, &call,
+                                   (effects_probe){probe_example, &memory});
+        json_decref(call.arguments);
+        arena_free(&memory);
+        if (matches != must_match)
+            return field_invalid(example, must_match ? "does not match its rule. Mend one of them"
+                                                     : "matches its rule. Mend one of them");
+    }
+    return SAYSO_OK;
+}
+
+static int read_rule(rule *out, arena *memory, const json5 *entry) {
+    static const char *const keys[] = {"tool",          "cwd",   "when",     "decision",
+                                       "justification", "match", "notMatch", NULL},
+                             *const decisions[] = {"allow", "ask", "deny", NULL},
+                             *const verbs[] = {"allows", "asks about", "forbids"};
+    const json5 *when;
+    size_t decision = 0;
+    TRY(field_only(entry, keys));
+    TRY(rules_read_tool(&out->tool, entry));
+    TRY(read_words(&out->cwd, entry, "cwd"));
+    if (out->cwd && !strchr("/*", out->cwd[0]))
+        return field_invalid(json5_member(entry, text_of("cwd")), "must start with / or *");
+    TRY(field_choice(&decision, entry, "decision", decisions));
+    out->decision = (review_decision)(DECISION_ALLOW + decision);
+    TRY(read_words(&out->rationale, entry, "justification"));
+    if (!out->rationale)
+        out->rationale = arena_format(memory, "The rule on line %zu of the configuration %s this.",
+                                      entry->line, verbs[decision]);
+    TRY(field_get(&when, entry, "when", JSON5_ARRAY));
+    for (size_t i = 0; when && i < when->children.count; i++) {
+        const condition *next;
+        TRY(condition_read(&next, memory, when->children.items[i]));
+        arena_push(memory, &out->when, next);
+    }
+    TRY(check_examples(*out, entry, "match", true));
+    return check_examples(*out, entry, "notMatch", false);
+}
+
+int rules_read(rule_list *out, arena *memory, const json5 *list) {
+    for (size_t i = 0; list && i < list->children.count; i++) {
+        rule next = {0};
+        TRY(read_rule(&next, memory, list->children.items[i]));
+        arena_push(memory, out, next);
+    }
+    return SAYSO_OK;
+}
