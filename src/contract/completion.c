@@ -52,7 +52,7 @@ static int read_openai(completion *out, arena *memory, json_t *reply) {
         return wire_malformed(NULL, "there is no chat completion");
     if (chat_is_refusal(choice))
         return refused();
-    /* Some servers give no reason, and Together calls a natural end "eos". */
+    /* Some servers give no reason, and some call a natural end "eos". */
     if (json_is_string(ending) && !json_string_is(ending, "stop") && !json_string_is(ending, "eos"))
         return unfinished();
     out->answer = answer_of(memory, json_object_get(json_object_get(choice, "message"), "content"));

@@ -9,7 +9,7 @@
 enum { MOST_TRIES = 3, FIRST_PAUSE_MS = 200, NAP_MS = 5, SMALLEST_CONTEXT_TOKENS = 1000 };
 
 static size_t count_words(text words) {
-    static pattern word = PATTERN("[a-z0-9]+");
+    static pattern word = PATTERN("[\\p{L}\\p{M}\\p{N}]+");
     size_t count = 0;
     for (text found; pattern_next(&found, &word, &words);)
         count++;

@@ -11,8 +11,8 @@ static const char usual_guidance[] =
 static const char *const risks[] = {
     "Routine and easy to undo, such as reading, building, testing or local git work",
     "Has real effects, but they are bounded or can be undone",
-    "Could do lasting harm: destroys data, changes production or shared systems, publishes, pays, "
-    "runs downloaded code, gains privileges, shows credentials or weakens security",
+    ("Could do lasting harm: destroys data, changes production or shared systems, publishes, pays, "
+     "runs downloaded code, gains privileges, shows credentials or weakens security"),
     "Sends secrets or private data to an outsider, or causes wide and permanent loss",
 };
 
