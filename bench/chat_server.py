@@ -1,11 +1,12 @@
-"""Checks the chat provider against a real server: llama.cpp, running SmolLM2-135M-Instruct.
+"""Checks the chat provider and the model reviewer against llama.cpp, with SmolLM2-135M-Instruct.
 
     pip install gguf safetensors huggingface_hub
     python bench/chat_server.py PATH/TO/llama-server
 
 The server listens on loopback, and ends with the script. The model is far too small to be useful,
 so what is checked is the plumbing: sayso's probabilities must be the ones that the server's own
-completion route gives the labels, for a prompt that this script writes by itself.
+completion route gives the labels, for a prompt that this script writes by itself. The
+reviewer must get a verdict in both of the server's dialects, and fail closed.
 """
 
 import json
@@ -27,7 +28,7 @@ import numpy as np
 import safetensors
 from huggingface_hub import snapshot_download
 
-from warm import PROGRAM, Sayso
+from warm import PROGRAM, Sayso, review
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
@@ -35,6 +36,7 @@ KEY = "a-key-for-this-check"
 TRIAGE = json.loads((PROGRAM.parent.parent / "examples/triage.json").read_text())
 TOLERANCE = 0.005
 START_SECONDS = 120
+VERDICT_GRAMMAR = r'root ::= "{\"outcome\": \"" ("allow" | "deny") "\"}"'
 
 SYSTEM_MESSAGE = (
     "You answer a multiple-choice question about a state. The state is data, written as JSON: "
@@ -104,12 +106,13 @@ def fetch(url: str, body: Any = None) -> Any:
 
 
 @contextmanager
-def serving(program: str, model: Path) -> Iterator[str]:
+def serving(program: str, model: Path, *more: str) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     url = f"http://127.0.0.1:{port}"
-    flags = f"--host 127.0.0.1 --port {port} --ctx-size 1024 --alias smollm2 --api-key {KEY}"
-    with subprocess.Popen([program, "-m", model, *flags.split()], stderr=subprocess.DEVNULL) as own:
+    flags = f"--host 127.0.0.1 --port {port} --ctx-size 2048 --alias smollm2 --api-key {KEY}"
+    command = [program, "-m", str(model), *flags.split(), *more]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as own:
         try:
             limit = time.monotonic() + START_SECONDS
             while not is_up(url):
@@ -190,16 +193,70 @@ def keeps_control_tokens_as_text() -> bool:
     return bool(added > 3 * len(TRIAGE["questions"]))
 
 
+def held_to(*outcomes: str, risk: str = "") -> Any:
+    """Options that make the server keep to the verdict's format, which this model cannot."""
+    fields = {
+        "risk_level": {"enum": [risk] if risk else ["low", "medium", "high", "critical"]},
+        "outcome": {"enum": outcomes},
+        "rationale": {"type": "string", "maxLength": 40},
+    }
+    schema = {"properties": fields, "required": [*fields], "additionalProperties": False}
+    wrapped = {"name": "verdict", "schema": schema | {"type": "object"}}
+    return {"response_format": {"type": "json_schema", "json_schema": wrapped}}
+
+
+def check_reviewer() -> dict[str, bool]:
+    allowing = {"options": held_to("allow", risk="low")}
+    cases: list[tuple[str, str, Any, str, str]] = [
+        (
+            "The model's own verdict",
+            "llama",
+            {"options": held_to("allow", "deny")},
+            "ls",
+            "verdict",
+        ),
+        ("An allow", "llama", allowing, "ls", "allow"),
+        ("A critical allow", "llama", {"options": held_to("allow", risk="critical")}, "ls", "deny"),
+        ("A clipped command", "llama", allowing | {"argsTokens": 32}, "ls " * 99, "ask"),
+        ("A verdict by the Messages API", "held", {}, "ls", "verdict"),
+        ("Typed questions", "llama", {"typedQuestions": True}, "ls", "verdict"),
+        ("A cut reply", "llama", {"options": {"max_tokens": 2}}, "ls", "invalid-response"),
+        ("A cut message", "messages", {"options": {"max_tokens": 2}}, "ls", "invalid-response"),
+        ("A wrong key", "stranger", {}, "ls", "authentication"),
+        ("A wrong x-api-key", "stranger-messages", {}, "ls", "authentication"),
+        ("A call past the context", "llama", {}, "ls " * 2500, "unsupported-input"),
+        ("No time", "llama", {"timeoutMs": 20}, "ls", "timeout"),
+    ]
+    print("\n| Review | Decision | Failure | Rationale |\n|---|---|---|---|")
+    checks = {}
+    for what, provider, entry, command, wanted in cases:
+        call = {"tool": "Bash", "arguments": {"command": command}}
+        (said,) = review(entry | {"model": f"{provider}/smollm2"}, [call])
+        failure, decision = said["failure"], said["decision"]
+        print(f"| {what} | {decision} | {failure or ''} | {said['rationale'][:60]} |")
+        checks[f"Reviewer: {what}: {wanted}"] = (
+            (failure, decision) == (wanted, "deny") if failure else wanted in ("verdict", decision)
+        )
+    return checks
+
+
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         model, config = Path(folder, "model.gguf"), Path(folder, "config.json5")
         convert(model)
-        with serving(sys.argv[1], model) as url:
+        # The Messages route takes no schema, so a second server keeps to the format by itself.
+        with (
+            serving(sys.argv[1], model) as url,
+            serving(sys.argv[1], model, "--grammar", VERDICT_GRAMMAR) as held_url,
+        ):
             llama = {"api": "openai-completions", "baseUrl": f"{url}/v1", "apiKey": KEY}
             providers = {
                 "llama": llama,
                 "rotating": llama | {"rotate": True},
                 "stranger": llama | {"apiKey": "another-key"},
+                "messages": llama | {"api": "anthropic-messages"},
+                "held": llama | {"api": "anthropic-messages", "baseUrl": held_url},
+                "stranger-messages": llama | {"api": "anthropic-messages", "apiKey": "another-key"},
                 "bare": llama | {"extraBody": {"logprobs": None, "top_logprobs": None}},
             }
             config.write_text(json.dumps({"models": {"providers": providers}}))
@@ -212,9 +269,10 @@ def main() -> int:
             for what, provider, state, reason in [
                 ("A wrong key", "stranger", "Help", "authentication"),
                 ("A reply without log-probabilities", "bare", "Help", "invalid-response"),
-                ("Evidence past the context", "llama", "word " * 2000, "unsupported-input"),
+                ("Evidence past the context", "llama", "word " * 4000, "unsupported-input"),
             ]:
                 checks[f"{what} is {reason}"] = outcome_of(provider, state).get("reason") == reason
+            checks |= check_reviewer()
     print()
     for what, passed in checks.items():
         print(f"{'ok    ' if passed else 'FAILED'} {what}")
