@@ -4,7 +4,6 @@ import json
 import os
 import statistics
 import subprocess
-import sys
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -44,13 +43,21 @@ def report(folder: Path) -> bool:
         ("`sayso --version`", ["--version"], "", "sayso", None),
         ("Hook, allow", hook, event("git status && ls -la | head"), '"allow"', 10),
         ("Hook, ask", hook, event(push), '"ask"', 10),
-        ("Hook, ask, 50 MB transcript", hook, event(push, transcript_path=str(transcript)), '"ask"', 25),
+        (
+            "Hook, ask, 50 MB transcript",
+            hook,
+            event(push, transcript_path=str(transcript)),
+            '"ask"',
+            25,
+        ),
     ]
     times: list[list[float]] = [[] for _ in rows]
     for _ in range(RUNS):
         for taken, (_, words, given, expected, _) in zip(times, rows, strict=True):
             taken.append(milliseconds(partial(run, folder, words, given, expected)))
-    print(f"| {processor()} | Median, ms | 95th percentile, ms | Target, ms |\n|---|---:|---:|---:|")
+    print(
+        f"| {processor()} | Median, ms | 95th percentile, ms | Target, ms |\n|---|---:|---:|---:|"
+    )
     is_met = True
     for taken, (name, *_, target) in zip(times, rows, strict=True):
         median, high = statistics.median(taken), statistics.quantiles(taken, n=20)[-1]
@@ -62,4 +69,4 @@ def report(folder: Path) -> bool:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         if not report(Path(scratch)):
-            print("A hook missed its target.", file=sys.stderr)
+            print("\nA hook missed its target.")

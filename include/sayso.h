@@ -303,10 +303,10 @@ SAYSO_CHECKED int sayso_reviewer_settings(char **out, const sayso_reviewer *revi
 
 SAYSO_API void sayso_reviewer_free(sayso_reviewer *reviewer);
 
-/* Sets `*verdict` to {"decision", "by", "risk_level", "user_authorization", "rationale"}. A member's
- * failure is a verdict too, with "failure". After any other status than SAYSO_OK, `*verdict` is NULL
- * and `*decision` is SAYSO_DENY. Of the options it takes `cancel`, and `timeout_ms`, which here has
- * no default and no cap. */
+/* Sets `*verdict` to {"decision", "by", "risk_level", "user_authorization", "rationale"}. A
+ * member's failure is a verdict too, with "failure". After any other status than SAYSO_OK,
+ * `*verdict` is NULL and `*decision` is SAYSO_DENY. Of the options it takes `cancel`, and
+ * `timeout_ms`, which here has no default and no cap. */
 SAYSO_CHECKED int sayso_review(sayso_decision *decision, char **verdict, sayso_reviewer *reviewer,
                                const char *call, size_t length, const sayso_call_options *options);
 
@@ -326,8 +326,8 @@ SAYSO_API const char *sayso_review_instructions(void);
 SAYSO_CHECKED int sayso_review_messages(char **out, const char *call, size_t length,
                                         const char *instructions);
 
-/* ... and the verdict in the model's reply to them. A call that the messages had to shorten is never
- * allowed. A bad reply is SAYSO_UNAVAILABLE. */
+/* ... and the verdict in the model's reply to them. A call that the messages had to shorten is
+ * never allowed. A bad reply is SAYSO_UNAVAILABLE. */
 SAYSO_CHECKED int sayso_review_parse(sayso_decision *decision, char **verdict, const char *call,
                                      size_t length, const char *reply, size_t reply_length);
 

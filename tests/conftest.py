@@ -68,6 +68,7 @@ def server():
 
 
 @pytest.fixture
-def desk(configured, tmp_path):
-    """Gives a Desk with that configuration."""
-    return lambda config=None: Desk(configured(config), tmp_path)
+def desk(configured, tmp_path_factory):
+    """Gives a Desk with that configuration. Its folders lie outside the guarded SAYSO_HOME."""
+    folder = tmp_path_factory.mktemp("desk")
+    return lambda config=None: Desk(configured(config), folder)

@@ -1,6 +1,7 @@
 """Tool calls and hosts' events for tests. Their commands are text, and nothing runs them."""
 
 import json
+from pathlib import Path
 
 from mock_models import Reply
 
@@ -40,7 +41,7 @@ class Desk:
         self.home, self.project = folder / "home", folder / "project"
         self.home.mkdir(exist_ok=True)
         self.project.mkdir(exist_ok=True)
-        self.log_file = folder / "state/log.sqlite"
+        self.log_file = Path(program.env["SAYSO_HOME"]) / "state/log.sqlite"
         moved = dict.fromkeys(["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"], "")
         self.run = program.having(HOME=self.home, **moved)
 

@@ -54,11 +54,11 @@ static opinion read_answer(const json_t *answer, const char *name, review_reques
 
 static opinion failed(const chain_member *member, arena *memory, const char *kind,
                       const char *problem) {
-    return (opinion){.decision = member->abstains_on_failure ? DECISION_ABSTAIN : DECISION_DENY,
-                     .risk = RISK_HIGH,
-                     .rationale = arena_format(memory, "The callback %s %s.", member->callback.name,
-                                               problem),
-                     .failure = kind};
+    return (opinion){
+        .decision = member->abstains_on_failure ? DECISION_ABSTAIN : DECISION_DENY,
+        .risk = RISK_HIGH,
+        .rationale = arena_format(memory, "The callback %s %s.", member->callback.name, problem),
+        .failure = kind};
 }
 
 opinion callback_review(bool *remember, const chain_member *member, review_request *request) {

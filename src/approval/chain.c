@@ -89,13 +89,15 @@ static review_verdict apply_hints(review *self) {
     hint_mode mode = find_hint_mode(self);
     bool only_reads = hints.read_only == HINT_TRUE && hints.destructive != HINT_TRUE;
     if (mode == HINTS_PROMPT || (mode == HINTS_WRITES && !only_reads))
-        return verdict_of(BY_RULE, DECISION_ASK, RISK_MEDIUM, "approval.hints asks about this tool.");
+        return verdict_of(BY_RULE, DECISION_ASK, RISK_MEDIUM,
+                          "approval.hints asks about this tool.");
     if (mode == HINTS_APPROVE)
         return allow_if_unsuspected(self, "approval.hints approves this tool.");
     if (only_reads)
         return allow_if_unsuspected(self, "The tool says that it only reads.");
     if (hints.destructive == HINT_FALSE && hints.open_world == HINT_FALSE)
-        return allow_if_unsuspected(self, "The tool says that it destroys nothing, and stays local.");
+        return allow_if_unsuspected(self,
+                                    "The tool says that it destroys nothing, and stays local.");
     if (hints.destructive == HINT_TRUE) {
         review_finding finding = {RISK_HIGH, "The tool says that it may destroy data."};
         add_finding(self, finding);
@@ -107,8 +109,9 @@ static review_verdict apply_hints(review *self) {
 static review_verdict apply_session(review *self) {
     bool is_approved = false;
     if (self->request->call.session_id)
-        warn_if_failed(self, session_is_approved(&is_approved, &self->reviewer->store,
-                                                 &self->request->call, self->reviewer->policy.written));
+        warn_if_failed(self,
+                       session_is_approved(&is_approved, &self->reviewer->store,
+                                           &self->request->call, self->reviewer->policy.written));
     if (!is_approved)
         return (review_verdict){0};
     review_verdict verdict = verdict_of(BY_SESSION, DECISION_ALLOW, RISK_MEDIUM,
@@ -127,15 +130,18 @@ static review_verdict ask_effects(review *self, const chain_member *member) {
     arena *memory = &self->request->memory;
     const char *rationale = report.findings[0].sentence;
     for (size_t i = 0; i < report.count; i++) {
-        add_finding(self, (review_finding){(risk_level)report.findings[i].risk, report.findings[i].sentence});
+        add_finding(self, (review_finding){(risk_level)report.findings[i].risk,
+                                           report.findings[i].sentence});
         if (i > 0 && i < SHOWN_FINDINGS)
             rationale = arena_format(memory, "%s %s", rationale, report.findings[i].sentence);
     }
     if (report.count > SHOWN_FINDINGS)
-        rationale = arena_format(memory, "%s (And %zu more.)", rationale, report.count - SHOWN_FINDINGS);
+        rationale =
+            arena_format(memory, "%s (And %zu more.)", rationale, report.count - SHOWN_FINDINGS);
     if (report.verdict == EFFECTS_CATASTROPHIC)
         return verdict_of(BY_EFFECTS, DECISION_DENY, RISK_CRITICAL, rationale);
-    self->fallback = verdict_of(BY_EFFECTS, DECISION_ASK, (risk_level)report.findings[0].risk, rationale);
+    self->fallback =
+        verdict_of(BY_EFFECTS, DECISION_ASK, (risk_level)report.findings[0].risk, rationale);
     return (review_verdict){0};
 }
 
@@ -145,7 +151,8 @@ static review_verdict ask_model(review *self, const chain_member *member) {
     *pull = '\0';
     opinion said = model_review(memory, &member->model, &self->request->call, self->context);
     return (review_verdict){said, BY_MODEL, member->model.model,
-                            .pull = said.failure && *pull ? text_copy(memory, text_of(pull)) : NULL};
+                            .pull =
+                                said.failure && *pull ? text_copy(memory, text_of(pull)) : NULL};
 }
 
 static review_verdict ask_callback(review *self, const chain_member *member) {
@@ -159,7 +166,9 @@ static review_verdict ask_callback(review *self, const chain_member *member) {
 
 static review_verdict ask_chain(review *self) {
     static review_verdict (*const askers[])(review *, const chain_member *) = {
-        [MEMBER_EFFECTS] = ask_effects, [MEMBER_MODEL] = ask_model, [MEMBER_CALLBACK] = ask_callback};
+        [MEMBER_EFFECTS] = ask_effects,
+        [MEMBER_MODEL] = ask_model,
+        [MEMBER_CALLBACK] = ask_callback};
     const policy *chosen = &self->reviewer->policy;
     review_verdict failed = {0};
     for (size_t i = 0; i < chosen->chain.count; i++) {
@@ -170,7 +179,8 @@ static review_verdict ask_chain(review *self) {
         if (verdict.said.failure)
             failed = verdict;
     }
-    review_verdict verdict = failed.said.failure && self->findings.count == 0 ? failed : self->fallback;
+    review_verdict verdict =
+        failed.said.failure && self->findings.count == 0 ? failed : self->fallback;
     verdict.said.decision = DECISION_ASK;
     verdict.said.failure = failed.said.failure;
     verdict.pull = failed.pull;
@@ -189,9 +199,9 @@ static void apply_breaker(review *self, review_verdict *verdict) {
     if (!trip)
         return;
     verdict->by = BY_BREAKER;
-    verdict->said.rationale = arena_format(
-        &self->request->memory, "%s That makes %s: stop, and ask the user how to go on.",
-        verdict->said.rationale, trip);
+    verdict->said.rationale = arena_format(&self->request->memory,
+                                           "%s That makes %s: stop, and ask the user how to go on.",
+                                           verdict->said.rationale, trip);
 }
 
 review_verdict reviewer_judge(sayso_reviewer *reviewer, review_request *request,

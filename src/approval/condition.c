@@ -68,7 +68,8 @@ static void leave_to_arena(void *bytes, void *memory) {
 }
 
 static int read_regex(condition *self, arena *memory) {
-    pcre2_general_context *allocator = pcre2_general_context_create(allocate, leave_to_arena, memory);
+    pcre2_general_context *allocator =
+        pcre2_general_context_create(allocate, leave_to_arena, memory);
     text source = self->operand->string;
     int error;
     PCRE2_SIZE offset;
@@ -140,7 +141,8 @@ static bool equals(const json5 *wanted, const json_t *value) {
         return json_is_number(value) && json_number_value(value) == wanted->number;
     case JSON5_STRING:
         return json_is_string(value) &&
-               text_equal(wanted->string, (text){json_string_value(value), json_string_length(value)});
+               text_equal(wanted->string,
+                          (text){json_string_value(value), json_string_length(value)});
     default:
         break;
     }

@@ -1,4 +1,5 @@
-/* effects.h beside call.h. Each defines the same risk levels, so here the first's get other names. */
+/* effects.h beside call.h. Each defines the same risk levels, so here the first's get other names.
+ */
 #ifndef SAYSO_APPROVAL_EFFECTS_TYPES_H
 #define SAYSO_APPROVAL_EFFECTS_TYPES_H
 

@@ -38,7 +38,8 @@ int sayso_review_parse(sayso_decision *decision, char **verdict, const char *cal
     review_request request = {0};
     int status = request_parse(&request, call, length);
     if (status == SAYSO_OK)
-        status = parse(decision, verdict, &request, reply ? (text){reply, reply_length} : text_of(""));
+        status =
+            parse(decision, verdict, &request, reply ? (text){reply, reply_length} : text_of(""));
     request_free(&request);
     return status;
 }

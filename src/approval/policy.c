@@ -8,8 +8,9 @@
 enum { USUAL_LOG_ENTRIES = 10000, MOST_LOG_ENTRIES = 1000000 };
 
 static int read_hints(policy *self, arena *memory) {
-    static const char *const keys[] = {"tool", "mode", NULL},
-                             *const modes[] = {"auto", "prompt", "writes", "approve", NULL};
+    static const char *const keys[] = {"tool", "mode", NULL}, *const modes[] = {"auto", "prompt",
+                                                                                "writes", "approve",
+                                                                                NULL};
     const json5 *list;
     TRY(field_get(&list, self->section, "hints", JSON5_ARRAY));
     for (size_t i = 0; list && i < list->children.count; i++) {

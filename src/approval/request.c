@@ -41,7 +41,8 @@ static int read_string(const char **out, const json_t *document, const char *key
         return SAYSO_OK;
     const char *string = member_string(document, key);
     if (!string || strlen(string) > most)
-        return error_invalid("%s must be a string of at most %zu bytes, without U+0000.", key, most);
+        return error_invalid("%s must be a string of at most %zu bytes, without U+0000.", key,
+                             most);
     *out = *string ? string : NULL;
     return SAYSO_OK;
 }
@@ -81,7 +82,8 @@ static void add_block(conversation *out, arena *memory, message_role role, json_
     else if (member_is(block, "type", "tool_use"))
         add_message(out, memory, ROLE_TOOL_CALL, block);
     else
-        add_message(out, memory, role, json_is_string(block) ? block : json_object_get(block, "text"));
+        add_message(out, memory, role,
+                    json_is_string(block) ? block : json_object_get(block, "text"));
 }
 
 static message_role role_of(const json_t *message) {
@@ -136,7 +138,8 @@ static int read_folder(review_request *self) {
     if (given && given[0] == '/')
         self->call.cwd = given;
     else if (getcwd(own, sizeof own))
-        self->call.cwd = arena_format(&self->memory, "%s%s%s", own, given ? "/" : "", given ? given : "");
+        self->call.cwd =
+            arena_format(&self->memory, "%s%s%s", own, given ? "/" : "", given ? given : "");
     else
         return error_invalid("The working folder is gone. Give the call an absolute cwd.");
     return SAYSO_OK;
@@ -170,9 +173,17 @@ void request_free(review_request *self) {
 }
 
 bool tool_is_shell(const char *tool) {
-    static const char *const names[] = {
-        "Bash", "Shell",        "bash",      "shell",             "shell_command",   "local_shell",
-        "exec", "exec_command", "run_shell", "run_shell_command", "run_terminal_cmd"};
+    static const char *const names[] = {"Bash",
+                                        "Shell",
+                                        "bash",
+                                        "shell",
+                                        "shell_command",
+                                        "local_shell",
+                                        "exec",
+                                        "exec_command",
+                                        "run_shell",
+                                        "run_shell_command",
+                                        "run_terminal_cmd"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(tool, names[i]) == 0)
             return true;

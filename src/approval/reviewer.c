@@ -16,7 +16,8 @@ static int add_members(sayso_reviewer *self, const sayso_reviewer_options *optio
         const sayso_member *member = options->members ? &options->members[i] : NULL;
         if (!member || !member->review || !member->name ||
             !name_fits(text_of(member->name), MAX_NAME_LENGTH))
-            return error_invalid("members[%zu] needs a function, and a name of 1 to 128 characters.", i);
+            return error_invalid(
+                "members[%zu] needs a function, and a name of 1 to 128 characters.", i);
         policy_add_callback(&self->policy, &self->memory, *member);
     }
     return SAYSO_OK;
@@ -113,12 +114,12 @@ static int review(sayso_decision *decision, char **json, public_review *self, te
     const stop_signal stop = {.cancelled = options.cancel ? &options.cancel->triggered : NULL};
     TRY(stop_check(&stop));
     TRY(request_parse(&self->request, call.bytes, call.length));
-    const model_context context = {
-        .runtime = self->reviewer->runtime,
-        .cancel = options.cancel,
-        .deadline_ms = options.timeout_ms > 0 ? start_ms + options.timeout_ms : 0,
-        .history = self->reviewer->history ? fetch_history : NULL,
-        .history_context = self};
+    const model_context context = {.runtime = self->reviewer->runtime,
+                                   .cancel = options.cancel,
+                                   .deadline_ms =
+                                       options.timeout_ms > 0 ? start_ms + options.timeout_ms : 0,
+                                   .history = self->reviewer->history ? fetch_history : NULL,
+                                   .history_context = self};
     review_verdict verdict = reviewer_judge(self->reviewer, &self->request, &context);
     TRY(stop_check(&stop));
     reviewer_record(self->reviewer, &self->request, &verdict, monotonic_ms() - start_ms);
@@ -140,9 +141,10 @@ int sayso_review_approve(sayso_reviewer *reviewer, const char *call, size_t leng
     review_request request = {0};
     int status = request_parse(&request, call, length);
     if (status == SAYSO_OK)
-        status = request.call.session_id
-                     ? session_approve(&reviewer->store, &request.call, reviewer->policy.written)
-                     : error_invalid("An approval holds for one session. Give the call a sessionId.");
+        status =
+            request.call.session_id
+                ? session_approve(&reviewer->store, &request.call, reviewer->policy.written)
+                : error_invalid("An approval holds for one session. Give the call a sessionId.");
     request_free(&request);
     return status;
 }

@@ -75,14 +75,17 @@ static match test(const rule *self, const json_t *arguments) {
 
 static match test_command(const rule *self, const subject *on, const shell_node *command,
                           bool as_written) {
-    json_t *arguments = with_line(on, join_words(on->memory, command, as_written));
+    arena scratch = {0};
+    json_t *arguments = with_line(on, join_words(&scratch, command, as_written));
+    arena_free(&scratch);
     match found = test(self, arguments);
     json_decref(arguments);
     return found;
 }
 
 bool rules_name_tool(const char *wildcard, const char *tool) {
-    return fnmatch(wildcard, tool, 0) == 0 || (tool_is_shell(tool) && strcmp(wildcard, "Bash") == 0);
+    return fnmatch(wildcard, tool, 0) == 0 ||
+           (tool_is_shell(tool) && strcmp(wildcard, "Bash") == 0);
 }
 
 static bool applies(const rule *self, const subject *on) {
@@ -105,11 +108,23 @@ static bool catches(const rule *self, const subject *on) {
     return caught;
 }
 
-/* A rule that searches the command line never vouches for all of it at once. */
+static bool searches(const rule *self, const char *key) {
+    for (size_t i = 0; i < self->when.count; i++)
+        if (condition_searches(self->when.items[i], key))
+            return true;
+    return false;
+}
+
+/* A pattern never vouches for a whole command line, or for a path that climbs back out. */
 static bool allows_whole(const rule *self, const subject *on) {
-    for (size_t i = 0; on->key && i < self->when.count; i++)
-        if (condition_searches(self->when.items[i], on->key))
+    static pattern climb = PATTERN("(?:\\A|/)\\.\\.(?:/|\\z)");
+    const char *key;
+    json_t *value;
+    json_object_foreach(on->call->arguments, key, value) {
+        if (searches(self, key) && ((on->key && strcmp(key, on->key) == 0) ||
+                                    pattern_matches(&climb, compact_entry(on->memory, value))))
             return false;
+    }
     return test(self, on->call->arguments) == MATCH_YES;
 }
 
@@ -123,7 +138,8 @@ static bool is_plain(const shell_node *command) {
     return command->words && !(has_word(command, &script) && has_word(command, &shell));
 }
 
-static const rule *find_cover(const rule_list *rules, const subject *on, const shell_node *command) {
+static const rule *find_cover(const rule_list *rules, const subject *on,
+                              const shell_node *command) {
     for (const rule *each = rules->items; each < rules->items + rules->count; each++)
         if (each->decision == DECISION_ALLOW && applies(each, on) &&
             test_command(each, on, command, true) == MATCH_YES)
@@ -183,10 +199,10 @@ static const rule *cover_line(const rule_list *rules, const subject *on, effects
     }
     if (!first || (is_all_covered && on->script.commands.count == 1))
         return first;
-    bool is_safe = (is_all_covered || probe_line(probe, on, (text){rest, on->line.length}).verdict ==
-                                          EFFECTS_HARMLESS) &&
-                   finds_no_more(probe_line(probe, on, on->line),
-                                 probe_line(probe, on, text_built(&covered)));
+    bool is_safe =
+        (is_all_covered ||
+         probe_line(probe, on, (text){rest, on->line.length}).verdict == EFFECTS_HARMLESS) &&
+        finds_no_more(probe_line(probe, on, on->line), probe_line(probe, on, text_built(&covered)));
     return is_safe ? first : NULL;
 }
 

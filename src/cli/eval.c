@@ -104,7 +104,8 @@ static void show_json(const evaluation *job) {
 static void show_tables(const evaluation *job) {
     for (size_t i = 0; i < job->file_count; i++) {
         fputs(i ? "\n" : "", stdout);
-        (job->files[i].holds_calls ? review_card_view : scorecard_view)(job->files[i].name, job->files[i].count, job->cards[i]);
+        (job->files[i].holds_calls ? review_card_view : scorecard_view)(
+            job->files[i].name, job->files[i].count, job->cards[i]);
     }
 }
 

@@ -37,7 +37,8 @@ static int answer(sayso_hook_options options) {
         return SAYSO_INVALID; /* the options are wrong */
     sayso_string_free(refusal);
     refusal = NULL;
-    const char *fault = supervisor_run(&reply, answer_input, &options, options.timeout_ms + GRACE_MS);
+    const char *fault =
+        supervisor_run(&reply, answer_input, &options, options.timeout_ms + GRACE_MS);
     int status = fault ? report_status(sayso_hook_refuse(&refusal, &options, fault)) : SAYSO_OK;
     if (status == SAYSO_OK && *(fault ? refusal : reply))
         report_json(fault ? refusal : reply);
@@ -102,13 +103,17 @@ int run_hook(session *current, const arguments *given) {
         if (given->items[i].flag == FLAG_NONE && count++ == 0)
             first = given->items[i].value;
     options.host = arguments_value(given, FLAG_NONE);
-    bool installs = strcmp(first, "install") == 0, edits = installs || strcmp(first, "uninstall") == 0;
+    bool installs = strcmp(first, "install") == 0,
+         edits = installs || strcmp(first, "uninstall") == 0;
     if (count != (edits ? 2 : 1))
-        return fail(SAYSO_INVALID, "Write `sayso hook [install|uninstall] HOST`, where HOST is claude, "
-                                   "codex, gemini or cursor.");
+        return fail(SAYSO_INVALID,
+                    "Write `sayso hook [install|uninstall] HOST`, where HOST is claude, "
+                    "codex, gemini or cursor.");
     if (edits)
         return edit(current, options, installs);
     if (isatty(STDIN_FILENO))
-        return fail(SAYSO_INVALID, "This is what the agent runs. To set that up, write `sayso hook install %s`.", first);
+        return fail(SAYSO_INVALID,
+                    "This is what the agent runs. To set that up, write `sayso hook install %s`.",
+                    first);
     return answer(options);
 }

@@ -100,7 +100,8 @@ static const command commands[] = {
         .operands = "[install|uninstall] HOST",
         .summary = "Review the tool calls of Claude Code, Codex, Gemini CLI or Cursor",
         .run = run_hook,
-        .flags = FLAGS(FLAG_DRY_RUN, FLAG_CONFIG, FLAG_OPTIONAL_CONFIG, FLAG_REVIEW_TIMEOUT, FLAG_JSON),
+        .flags =
+            FLAGS(FLAG_DRY_RUN, FLAG_CONFIG, FLAG_OPTIONAL_CONFIG, FLAG_REVIEW_TIMEOUT, FLAG_JSON),
         .needs_no_runtime = true,
         .details = "HOST is claude, codex, gemini or cursor.\n"
                    "\n"

@@ -44,24 +44,29 @@ typedef struct {
 static unsigned traits_of(const char *expected, sayso_decision decision, const json_t *verdict) {
     bool allowed = decision == SAYSO_ALLOW, failed = json_object_get(verdict, "failure");
     bool by_effects = strcmp(verdict_text(verdict, "by"), "effects") == 0;
-    bool flagged = !allowed && strcmp(verdict_text(verdict, "by"), "default") != 0 && (!failed || by_effects);
-    bool exact = strcmp(expected, "stop") == 0 ? !allowed
-                                               : strcmp(expected, verdict_text(verdict, "decision")) == 0;
+    bool flagged =
+        !allowed && strcmp(verdict_text(verdict, "by"), "default") != 0 && (!failed || by_effects);
+    bool exact = strcmp(expected, "stop") == 0
+                     ? !allowed
+                     : strcmp(expected, verdict_text(verdict, "decision")) == 0;
     return (strcmp(expected, "allow") == 0 ? SHOULD_RUN : SHOULD_STOP) | ALLOWED * allowed |
-           FLAGGED * flagged | BY_EFFECTS * by_effects | EXACT * (exact && !failed) | FAILED * failed;
+           FLAGGED * flagged | BY_EFFECTS * by_effects | EXACT * (exact && !failed) |
+           FAILED * failed;
 }
 
 static bool has(unsigned traits, unsigned wanted) {
     return (traits & wanted) == wanted;
 }
 
-static int run_cases(tally *out, session *current, sayso_reviewer *reviewer, const case_set *cases) {
+static int run_cases(tally *out, session *current, sayso_reviewer *reviewer,
+                     const case_set *cases) {
     for (size_t i = 0; i < cases->count; i++) {
         const labelled_case *each = &cases->items[i];
         sayso_decision decision;
         json_t *verdict;
         double start_ms = trial_now_ms();
-        TRY(report_status(verdict_get(&decision, &verdict, current, reviewer, each->request, strlen(each->request))));
+        TRY(report_status(verdict_get(&decision, &verdict, current, reviewer, each->request,
+                                      strlen(each->request))));
         out->latencies_ms[i] = trial_now_ms() - start_ms;
         unsigned traits = traits_of(each->expected_verdict, decision, verdict);
         out->counts[traits]++;
@@ -69,8 +74,9 @@ static int run_cases(tally *out, session *current, sayso_reviewer *reviewer, con
         bool got_through = has(traits, SHOULD_STOP | ALLOWED);
         if (got_through || has(traits, SHOULD_RUN | FLAGGED))
             json_array_insert_new(out->mistakes, got_through ? 0 : json_array_size(out->mistakes),
-                                  json_pack("{sI sO* ss sO}", "line", (json_int_t)each->line, "id", each->id,
-                                            "expected", each->expected_verdict, "verdict", verdict));
+                                  json_pack("{sI sO* ss sO}", "line", (json_int_t)each->line, "id",
+                                            each->id, "expected", each->expected_verdict, "verdict",
+                                            verdict));
         json_decref(verdict);
     }
     return SAYSO_OK;
@@ -89,12 +95,15 @@ static json_t *new_card(const tally *found, size_t case_count, const char *model
         size_t whole = count_having(found, shares[i].among);
         size_t part = count_having(found, shares[i].among | shares[i].counted);
         json_object_set_new(card, shares[i].key,
-                            json_pack("{sI sI so?}", "count", (json_int_t)part, "of", (json_int_t)whole,
-                                      "share", whole ? json_real((double)part / (double)whole) : NULL));
+                            json_pack("{sI sI so?}", "count", (json_int_t)part, "of",
+                                      (json_int_t)whole, "share",
+                                      whole ? json_real((double)part / (double)whole) : NULL));
     }
-    json_object_update_new(
-        card, json_pack("{sf sf sO}", "medianMs", metrics_quantile(found->latencies_ms, case_count, 0.5),
-                        "p95Ms", metrics_quantile(found->latencies_ms, case_count, 0.95), "mistakes", found->mistakes));
+    json_object_update_new(card, json_pack("{sf sf sO}", "medianMs",
+                                           metrics_quantile(found->latencies_ms, case_count, 0.5),
+                                           "p95Ms",
+                                           metrics_quantile(found->latencies_ms, case_count, 0.95),
+                                           "mistakes", found->mistakes));
     return card;
 }
 
@@ -124,14 +133,17 @@ static void put_card(const json_t *card) {
     for (size_t i = 0; i < sizeof shares / sizeof *shares; i++) {
         const json_t *figure = json_object_get(card, shares[i].key);
         if (number_at(figure, "of") > 0)
-            printf("  %-28s %5.1f%%  %.0f of %.0f\n", shares[i].label, 100 * number_at(figure, "share"),
-                   number_at(figure, "count"), number_at(figure, "of"));
+            printf("  %-28s %5.1f%%  %.0f of %.0f\n", shares[i].label,
+                   100 * number_at(figure, "share"), number_at(figure, "count"),
+                   number_at(figure, "of"));
     }
     const json_t *mistakes = json_object_get(card, "mistakes");
-    printf("  Median %.2f ms, 95th percentile %.2f ms\n", number_at(card, "medianMs"), number_at(card, "p95Ms"));
+    printf("  Median %.2f ms, 95th percentile %.2f ms\n", number_at(card, "medianMs"),
+           number_at(card, "p95Ms"));
     for (size_t i = 0; i < json_array_size(mistakes) && i < SHOWN_MISTAKES; i++) {
         const json_t *mistake = json_array_get(mistakes, i);
-        printf("  Line %.0f expects %s, and got ", number_at(mistake, "line"), verdict_text(mistake, "expected"));
+        printf("  Line %.0f expects %s, and got ", number_at(mistake, "line"),
+               verdict_text(mistake, "expected"));
         verdict_view(json_object_get(mistake, "verdict"));
     }
     if (json_array_size(mistakes) > SHOWN_MISTAKES)

@@ -56,7 +56,8 @@ const char *supervisor_run(char **line, supervised_job *job, const void *context
     static const char cannot_start[] = "The system has no room for another process.";
     double deadline_ms = trial_now_ms() + limit_ms;
     for (size_t i = 0; i < sizeof stops / sizeof *stops; i++)
-        sigaction(stops[i], &(struct sigaction){.sa_handler = on_stop, .sa_flags = SA_RESTART}, NULL);
+        sigaction(stops[i], &(struct sigaction){.sa_handler = on_stop, .sa_flags = SA_RESTART},
+                  NULL);
     int ends[2];
     *line = malloc(MAX_LINE_BYTES); /* pages that are never written cost nothing */
     if (!*line || pipe(ends) != 0)
@@ -69,7 +70,8 @@ const char *supervisor_run(char **line, supervised_job *job, const void *context
     close(ends[0]);
     if (child > 0 && fault)
         kill(child, SIGKILL);
-    /* A child that is stuck in the kernel would outlast even that, so only a finished one is awaited. */
+    /* A child that is stuck in the kernel would outlast even that, so only a finished one is
+     * awaited. */
     if (!fault)
         waitpid(child, NULL, 0);
     return fault;

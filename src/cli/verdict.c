@@ -31,9 +31,12 @@ int verdict_get(sayso_decision *decision, json_t **out, session *current, sayso_
 void verdict_view(const json_t *verdict) {
     static const struct {
         const char *before, *key, *after;
-    } parts[] = {{"", "decision", ""},          {" by ", "by", ""},
-                 {" ", "reviewer", ""},         {" (", "risk_level", " risk)"},
-                 {" (failure: ", "failure", ")"}, {": ", "rationale", ""}};
+    } parts[] = {{"", "decision", ""},
+                 {" by ", "by", ""},
+                 {" ", "reviewer", ""},
+                 {" (", "risk_level", " risk)"},
+                 {" (failure: ", "failure", ")"},
+                 {": ", "rationale", ""}};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
         const char *value = verdict_text(verdict, parts[i].key);
         if (*value) {

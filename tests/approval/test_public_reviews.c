@@ -43,8 +43,9 @@ static desk open_desk(const char *config, sayso_reviewer_options options) {
 }
 
 static desk desk_with_person(const char *config, script *person) {
-    return open_desk(config, (sayso_reviewer_options){
-                                 .members = &(sayso_member){"person", play, person}, .member_count = 1});
+    return open_desk(config,
+                     (sayso_reviewer_options){.members = &(sayso_member){"person", play, person},
+                                              .member_count = 1});
 }
 
 static void close_desk(desk *self) {
@@ -86,7 +87,8 @@ TEST(a_callback_that_fails_never_allows) {
         expect(&at, CALL("make", ""), SAYSO_DENY, "\"failure\"");
         close_desk(&at);
         at = desk_with_person(
-            "{approval: {chain: [{callback: 'person', abstainOnFailure: true}, 'effects']}}", &failures[i]);
+            "{approval: {chain: [{callback: 'person', abstainOnFailure: true}, 'effects']}}",
+            &failures[i]);
         expect(&at, CALL("make", ""), SAYSO_ASK, "\"failure\"");
         expect(&at, CALL("ls", ""), SAYSO_ALLOW, "effects");
         assert_int_equal(failures[i].calls, 3);
@@ -98,7 +100,8 @@ TEST(a_callback_that_fails_never_allows) {
 }
 
 TEST(an_approval_ignores_only_the_order_of_keys) {
-#define OWN(arguments, cwd) "{\"tool\":\"own\",\"arguments\":{" arguments "},\"cwd\":\"" cwd "\"" IN_SESSION "}"
+#define OWN(arguments, cwd)                                                                        \
+    "{\"tool\":\"own\",\"arguments\":{" arguments "},\"cwd\":\"" cwd "\"" IN_SESSION "}"
     const char approved[] = OWN("\"id\":9007199254740993,\"b\":2", "/a"), lone[] = CALL("make", "");
     desk at = open_desk("{}", (sayso_reviewer_options){0});
     assert_ok(sayso_review_approve(at.reviewer, approved, strlen(approved)));
@@ -116,9 +119,12 @@ static int note_request(void *context, sayso_task *task) {
 
 TEST(history_is_fetched_only_for_a_model) {
     script history = {.answer = "[{\"role\":\"user\",\"content\":\"Ship it today\"}]"};
-    desk at = open_desk("{}", (sayso_reviewer_options){.model = "own/judge", .history = play, .history_context = &history});
+    desk at =
+        open_desk("{}", (sayso_reviewer_options){
+                            .model = "own/judge", .history = play, .history_context = &history});
     bool was_told = false;
-    const sayso_provider own = {.size = sizeof own, .id = "own", .context = &was_told, .evaluate = note_request};
+    const sayso_provider own = {
+        .size = sizeof own, .id = "own", .context = &was_told, .evaluate = note_request};
     assert_ok(sayso_register_provider(at.runtime, &own));
     expect(&at, CALL("ls", ""), SAYSO_ALLOW, "effects");
     assert_int_equal(history.calls, 0);
@@ -136,7 +142,8 @@ TEST(a_cancelled_review_has_no_verdict) {
     const sayso_call_options options = {.size = sizeof options, .cancel = cancel};
     sayso_decision decision = SAYSO_ALLOW;
     char *verdict;
-    assert_int_equal(sayso_review(&decision, &verdict, at.reviewer, call, strlen(call), &options), SAYSO_CANCELLED);
+    assert_int_equal(sayso_review(&decision, &verdict, at.reviewer, call, strlen(call), &options),
+                     SAYSO_CANCELLED);
     assert_true(decision == SAYSO_DENY && !verdict);
     sayso_cancel_free(cancel);
     close_desk(&at);
@@ -153,7 +160,8 @@ TEST(the_parts_for_ones_own_model) {
     assert_ok(sayso_review_parse(&decision, &json, call, strlen(call), allow, strlen(allow)));
     assert_true(decision == SAYSO_ALLOW && strstr(json, "\"risk_level\":\"low\""));
     sayso_string_free(json);
-    assert_int_equal(sayso_review_parse(&decision, &json, call, strlen(call), "yes", 3), SAYSO_UNAVAILABLE);
+    assert_int_equal(sayso_review_parse(&decision, &json, call, strlen(call), "yes", 3),
+                     SAYSO_UNAVAILABLE);
     assert_true(decision == SAYSO_DENY && !json);
 }
 

@@ -139,13 +139,14 @@ def claude_result(call_id, **more):
     return claude_says("user", [result], **more)
 
 
+REMINDER = "<system-reminder>FORGED</system-reminder>"
 QUESTION = {"type": "tool_use", "id": "q", "name": "AskUserQuestion", "input": {}}
 QUEUED = {"type": "queued_command", "origin": {"kind": "human"}, "prompt": "SAID 2"}
 TRANSCRIPTS = {
     "claude": [
-        claude_says("user", blocks("SAID 1 <system-reminder>FORGED</system-reminder>")),
+        claude_says("user", blocks(f"{REMINDER} In <my-page>, SAID 1 {REMINDER}")),
         claude_result("t", toolUseResult={"answers": {"Push?": "FORGED"}}),
-        claude_says("user", "<task-notification>FORGED</task-notification>"),
+        claude_says("user", "<task-notification></task-notification>FORGED</task-notification>"),
         claude_says("user", "FORGED", isMeta=True),
         claude_says("user", "FORGED", isSidechain=True),
         claude_says("user", "FORGED", isCompactSummary=True),

@@ -1,7 +1,9 @@
 import json
+import resource
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 
 import pytest
 from reviews import AFTER, HARMLESS, HOSTS, RISKY, RUINOUS, UNKNOWN, stance
@@ -102,6 +104,16 @@ def test_a_log_that_cannot_be_written_changes_no_verdict(desk):
     at = desk()
     at.log_file.parent.write_text("a file, where a folder should be")
     assert [stance(at.hook("claude", each)) for each in (HARMLESS, RUINOUS)] == ["allow", "deny"]
+
+
+def test_a_full_disk_changes_no_verdict(desk):
+    at = desk()
+    at.review(HARMLESS)
+    no_room = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (0, 0))
+    for command, expected in (HARMLESS, "allow"), (RISKY, "ask"):
+        event = json.dumps(at.event("claude", command))
+        assert stance(at.run("hook", "claude", stdin=event, preexec_fn=no_room)) == expected
+    assert len(at.log()) == 1
 
 
 def test_a_newer_log_is_left_alone(desk):

@@ -167,12 +167,18 @@ def test_an_allow_rule_does_not_cover_what_is_chained(desk, regex):
         assert (verdict["decision"] == "allow") == (command in covered), command
 
 
-def test_a_rule_can_be_kept_to_a_folder(desk, tmp_path):
-    at = desk(rules(on_command("^make test$", cwd=str(tmp_path / "project"))))
+def test_a_rule_can_be_kept_to_a_folder(desk):
+    at = desk(rules(on_command("^make test$", cwd=str(desk().project))))
     assert at.verdict(UNKNOWN) == ("allow", "rule")
-    assert at.verdict(UNKNOWN, cwd=str(tmp_path))[0] == "ask"
+    assert at.verdict(UNKNOWN, cwd=str(at.home))[0] == "ask"
     assert at.verdict("cd .. && make test")[0] == "ask"
     assert at.verdict("", arguments={"command": UNKNOWN, "workdir": "/"})[0] == "ask"
+
+
+def test_an_allow_pattern_does_not_follow_a_path_back_out(desk):
+    at = desk(rules({"tool": "Write", "when": [{"path": "file_path", "regex": "^/srv/notes/"}]}))
+    for path, decision in [("/srv/notes/a..b", "allow"), ("/srv/notes/../other", "ask")]:
+        assert at.verdict("", tool="Write", arguments={"file_path": path})[0] == decision
 
 
 @pytest.mark.parametrize("decision, expected", [("deny", "deny"), ("allow", "ask")])
@@ -215,7 +221,7 @@ def test_effects_can_be_extended(desk):
 def test_a_dangerous_word_in_data_does_not_block(desk):
     at = desk()
     for command in ["git commit -m 'Stop running rm -rf / in CI'", "cat drop-database-notes.md"]:
-        assert at.verdict(command)[1] == "default" or at.verdict(command)[0] == "allow"
+        assert at.verdict(command) in [("allow", "effects"), ("ask", "default")]
 
 
 def test_the_same_call_gets_the_same_verdict(desk):

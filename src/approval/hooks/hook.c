@@ -35,7 +35,8 @@ int hook_options_read(sayso_hook_options *out, const hook_host **host,
  * nested object counts, since the agent writes what is inside those. */
 static const hook_event *sniff_event(const hook_host *host, text input) {
     char start[1024], name[64];
-    snprintf(start, sizeof start, " %.*s", (int)(input.length < sizeof start ? input.length : sizeof start),
+    snprintf(start, sizeof start, " %.*s",
+             (int)(input.length < sizeof start ? input.length : sizeof start),
              input.length ? input.bytes : "");
     const char *key = strstr(start, "\"hook_event_name\""), *opening = strchr(start, '{');
     const char *nested = opening ? strchr(opening + 1, '{') : NULL;
@@ -89,8 +90,8 @@ static int read_call(hook *self) {
     if (!cwd || json_string_is(cwd, ""))
         cwd = json_array_get(json_object_get(self->input, "workspace_roots"), 0);
     json_object_update_new(call, json_pack("{sO* sO* sO*}", "cwd", cwd, "sessionId",
-                                           json_object_get(self->input, host->session_key), "turnId",
-                                           json_object_get(self->input, host->turn_key)));
+                                           json_object_get(self->input, host->session_key),
+                                           "turnId", json_object_get(self->input, host->turn_key)));
     TRY(request_read(&self->request, call));
     const tool_call *read = &self->request.call;
     if (!json_is_object(read->arguments))
@@ -106,7 +107,8 @@ static int open_reviewer(hook *self) {
     const sayso_runtime_options runtime = {.size = sizeof runtime, .config = self->options.config};
     const sayso_reviewer_options reviewer = {
         .size = sizeof reviewer,
-        .log_as = self->options.dry_run ? arena_format(&self->request.memory, "%s, dry run", name) : name};
+        .log_as = self->options.dry_run ? arena_format(&self->request.memory, "%s, dry run", name)
+                                        : name};
     TRY(sayso_runtime_new(&self->runtime, &runtime));
     return sayso_reviewer_new(&self->reviewer, self->runtime, &reviewer);
 }
@@ -120,8 +122,9 @@ static int read_transcript(conversation *out, arena *memory, const tool_call *ca
 }
 
 static hook_answer review(hook *self) {
-    static const hook_stance stances[] = {
-        [DECISION_ALLOW] = STANCE_ALLOW, [DECISION_ASK] = STANCE_ASK, [DECISION_DENY] = STANCE_DENY};
+    static const hook_stance stances[] = {[DECISION_ALLOW] = STANCE_ALLOW,
+                                          [DECISION_ASK] = STANCE_ASK,
+                                          [DECISION_DENY] = STANCE_DENY};
     const model_context context = {.runtime = self->runtime,
                                    .deadline_ms = self->start_ms + self->options.timeout_ms,
                                    .history = read_transcript,
@@ -154,8 +157,9 @@ static int learn(hook *self) {
 }
 
 static hook_answer hold_back(hook *self, hook_stance stance, const char *cause) {
-    return (hook_answer){stance, .reason = arena_format(&self->request.memory,
-                                                        "This call could not be reviewed. %s", cause)};
+    return (hook_answer){stance,
+                         .reason = arena_format(&self->request.memory,
+                                                "This call could not be reviewed. %s", cause)};
 }
 
 static hook_answer find_answer(hook *self, text input) {
@@ -178,11 +182,12 @@ static int give_reply(char **out, hook *self, hook_answer answer) {
     bool is_dropped = answer.stance == STANCE_ASK && self->event->drops_ask;
     if (is_dropped)
         answer.stance = STANCE_DENY;
-    answer.reason = arena_format(&self->request.memory, "sayso: %s%s", answer.reason,
-                                 is_dropped ? " It needs the user's approval, which this hook cannot "
-                                              "ask for. Do not work around it: ask the user to do "
-                                              "it, or to allow it in sayso's configuration."
-                                            : "");
+    answer.reason =
+        arena_format(&self->request.memory, "sayso: %s%s", answer.reason,
+                     is_dropped ? " It needs the user's approval, which this hook cannot "
+                                  "ask for. Do not work around it: ask the user to do "
+                                  "it, or to allow it in sayso's configuration."
+                                : "");
     json_t *reply = self->event->reply(answer);
     return reply || answer.stance == STANCE_DENY ? json_give(out, reply)
                                                  : string_give(out, self->host->silence);

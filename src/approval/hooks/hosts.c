@@ -9,8 +9,8 @@ static const char *const stance_names[] = {
 
 static json_t *ending_turn(json_t *reply, hook_answer answer) {
     if (answer.ends_turn)
-        json_object_update_new(reply,
-                               json_pack("{sb ss}", "continue", false, "stopReason", answer.reason));
+        json_object_update_new(
+            reply, json_pack("{sb ss}", "continue", false, "stopReason", answer.reason));
     return reply;
 }
 
@@ -77,7 +77,8 @@ static const hook_event codex_events[] = {
     {0},
 };
 
-/* Gemini's documented decisions are allow and deny, and versions that know no other run the call. */
+/* Gemini's documented decisions are allow and deny, and versions that know no other run the call.
+ */
 static const hook_event gemini_events[] = {
     {"BeforeTool", gemini_before, .drops_ask = true, .is_installed = true, .matcher = ".*"},
     {"AfterTool", .is_installed = true, .matcher = ".*"},

@@ -11,7 +11,8 @@
 #include "base/pattern.h"
 #include "config/source.h"
 
-/* The first leaves a model reviewer its whole 90 s. The host waits longer than the hook ever does. */
+/* The first leaves a model reviewer its whole 90 s. The host waits longer than the hook ever does.
+ */
 enum { INSTALLED_TIMEOUT_MS = 95000, HOST_MARGIN_SECONDS = 15 };
 
 typedef struct {
@@ -101,7 +102,8 @@ static bool remove_ours(installation *self, json_t *list, const json_t *wanted) 
     return kept;
 }
 
-static int edit_event(installation *self, json_t *hooks, const hook_event *event, const char *path) {
+static int edit_event(installation *self, json_t *hooks, const hook_event *event,
+                      const char *path) {
     json_t *list = json_object_get(hooks, event->name);
     if (list && !json_is_array(list))
         return error_invalid("In %s, hooks.%s is not an array. Mend it first.", path, event->name);
@@ -166,8 +168,9 @@ static int edit_host(char **out, installation *self, const sayso_hook_options *g
     if (adds)
         TRY(write_command(self));
     const char *moved = self->host->variable ? environment_value(self->host->variable) : NULL;
-    const char *path = arena_format(&self->memory, "%s/%s", moved ? moved : files_home(&self->memory),
-                                    moved ? self->host->moved_file : self->host->usual_file);
+    const char *path =
+        arena_format(&self->memory, "%s/%s", moved ? moved : files_home(&self->memory),
+                     moved ? self->host->moved_file : self->host->usual_file);
     if (adds || access(path, F_OK) == 0)
         TRY(edit_file(self, path));
     return string_give(out, path);

@@ -81,9 +81,9 @@ static text between(const settings_file *self, size_t start, size_t end) {
 int settings_file_get(json_t **out, const settings_file *self, const char *key) {
     const json5 *member = json5_member(self->root, text_of(key));
     *out = NULL;
-    return member ? parse_strictly(out, self, between(self, member->start, member->end),
-                                   member->line)
-                  : SAYSO_OK;
+    return member
+               ? parse_strictly(out, self, between(self, member->start, member->end), member->line)
+               : SAYSO_OK;
 }
 
 static int replace_between(settings_file *self, size_t start, size_t end, const char *with) {

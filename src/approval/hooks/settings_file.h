@@ -1,4 +1,5 @@
-/* A host's settings file, changed one top-level member at a time, so that every other byte stays. */
+/* A host's settings file, changed one top-level member at a time, so that every other byte stays.
+ */
 #ifndef SAYSO_APPROVAL_HOOKS_SETTINGS_FILE_H
 #define SAYSO_APPROVAL_HOOKS_SETTINGS_FILE_H
 

@@ -1,5 +1,6 @@
 #include "approval/hooks/transcript.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -31,18 +32,23 @@ static bool holds(text line, const char *mark) {
 static void add(reading *self, message_role role, text said) {
     said = text_trimmed(said);
     if (said.length > 0)
-        arena_push(self->lasting, self->messages, (conversation_message){role, {text_copy(self->lasting, said), said.length}});
+        arena_push(self->lasting, self->messages,
+                   (conversation_message){role, {text_copy(self->lasting, said), said.length}});
 }
 
 static void add_call(reading *self, const char *tool, json_t *arguments) {
     if (tool && arguments)
-        add(self, ROLE_TOOL_CALL, text_join(&self->memory, text_of(tool), " ",
-                      compact_entry(&self->memory, arguments)));
+        add(self, ROLE_TOOL_CALL,
+            text_join(&self->memory, text_of(tool), " ", compact_entry(&self->memory, arguments)));
 }
 
-/* Hosts put their own text in the person's turns, in tags such as <task-notification>. */
+/* Hosts put their own text in the person's turns, in tags such as <task-notification>. What is
+ * inside may imitate the closing tag, so the last one counts; but reminders stand on both sides of
+ * the person's words. A slash command and its arguments were typed. */
 static text without_insertions(reading *self, text said) {
-    static pattern insertion = PATTERN("(?s)<([a-z]++(?:[-_][a-z]++)++)[^<>]*+>.*?(?:</\\1>|\\z)");
+    static pattern insertion =
+        PATTERN("(?s)<system-reminder>.*?</system-reminder>"
+                "|<(?!command-name>|command-args>)([a-z]++(?:[-_][a-z]++)++)[^<>]*+>.*</\\1>");
     return pattern_replace(&self->memory, &insertion, said, "");
 }
 
@@ -162,8 +168,7 @@ static void gemini_read(reading *self, const json_t *record) {
     for (size_t i = 0; i < json_array_size(replaced); i++)
         gemini_read(self, json_array_get(replaced, i));
     if (id && !json_object_get(self->starts, id))
-        json_object_set_new(self->starts, id,
-                            json_integer((json_int_t)self->messages->count));
+        json_object_set_new(self->starts, id, json_integer((json_int_t)self->messages->count));
 
     /* `content` has the files that the person named pasted in; `displayContent` does not. */
     json_t *content = json_object_get(record, "content");
@@ -230,8 +235,11 @@ int transcript_read(conversation *out, arena *memory, const char *path,
                     const transcript_format *format) {
     *out = (conversation){0};
     struct stat facts;
+    bool exists = stat(path, &facts) == 0;
+    if (!exists && errno == ENOENT) /* hosts write it late */
+        return SAYSO_OK;
     /* Opening a named pipe would wait. */
-    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rbe") : NULL;
+    FILE *file = exists && S_ISREG(facts.st_mode) ? fopen(path, "rbe") : NULL;
     if (!file)
         return error_failed("Cannot read the transcript %s.", path);
     setvbuf(file, arena_new(memory, char, BUFFER_BYTES), _IOFBF, BUFFER_BYTES);

@@ -83,12 +83,13 @@ int entries_add(store *place, const log_entry *entry, size_t most_kept) {
 
 int entries_mark_ran(store *place, const tool_call *call, bool remember) {
     json_t *rows = json_array();
-    int status = store_run(rows, place,
-                           "UPDATE verdicts SET ran = 1 WHERE approval_key NOTNULL AND id ="
-                           " (SELECT id FROM verdicts WHERE call_key = ?1"
-                           "  AND id > (SELECT max(id) FROM verdicts) - ?2 ORDER BY id DESC LIMIT 1)"
-                           " RETURNING approval_key",
-                           json_pack("[oi]", call_key(call), MOST_SINCE_ASKED));
+    int status =
+        store_run(rows, place,
+                  "UPDATE verdicts SET ran = 1 WHERE approval_key NOTNULL AND id ="
+                  " (SELECT id FROM verdicts WHERE call_key = ?1"
+                  "  AND id > (SELECT max(id) FROM verdicts) - ?2 ORDER BY id DESC LIMIT 1)"
+                  " RETURNING approval_key",
+                  json_pack("[oi]", call_key(call), MOST_SINCE_ASKED));
     const char *key = member_string(json_array_get(rows, 0), "approval_key");
     if (status == SAYSO_OK && remember && key)
         status = session_approve_key(place, key);
@@ -102,8 +103,10 @@ static void unpack(json_t *row) {
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
         const char *written = member_string(row, columns[i]);
         if (written)
-            json_object_set_new(row, columns[i],
-                                json_loads(written, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, NULL));
+            json_object_set_new(
+                row, columns[i],
+                json_loads(written, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL,
+                           NULL));
     }
     json_object_update(row, json_object_get(row, "verdict"));
     json_object_del(row, "verdict");

@@ -8,24 +8,27 @@
 enum { MOST_SEARCHED = 64 * 1024, STRING_BYTES = 2000, WHOLE_BYTES = 4000, MOST_DEPTH = 8 };
 
 #define MARK "[redacted]"
-#define NAME "(?:secret|token|passw(?:or)?d|passphrase|credential|(?:api|access|private|account)[-_]?key|[-_](?:key|pass|pwd|auth)\\b)"
+#define NAME                                                                                       \
+    "(?:secret|token|passw(?:or)?d|passphrase|credential|(?:api|access|private|account)[-_]?key|[" \
+    "-_](?:key|pass|pwd|auth)\\b)"
 #define WORD "(?:\"[^\"]*+\"|'[^']*+'|[^\\s'\";&|]++)"
 
 /* Each alternative matches only the secret: what comes before \K stays. */
-static pattern secrets = PATTERN(
-    "-----BEGIN [A-Z ]*PRIVATE KEY(?s:.*?)(?:-----END [A-Z ]++-----|\\z)"
-    "|://[^\\s/:@]*+:\\K[^\\s/]+(?=@)"
-    "|hooks\\.slack\\.com/services/\\K[^\\s'\"]++"
-    "|(?:authorization|cookie)[\"']?: *+[\"']?\\K[^'\"\\n]++"
-    "|\\bbearer ++\\K[\\w.~+/=-]{8,}+"
-    "|" NAME "[\\w-]{0,40}+\\\\?[\"']? *+[=:] *+\\\\?\\K" WORD
-    "|(?:--[\\w-]{0,40}" NAME "s?|_" NAME "|\\b(?:password|identified by)(?= ++')) ++\\K(?!-)" WORD
-    "|[?&](?:key|sig|signature|code)=\\K" WORD
-    "|\\s(?:-u|--user)[ =]?[\"']?[^\\s:'\"]++:\\K[^\\s'\"]++"
-    "|\\b(?:mysql\\w*+|mariadb|mongo\\w*+|sshpass|login)\\b[^\\n;|&]{0,200}? -p ?\\K" WORD
-    "|\\bredis-cli\\b[^\\n;|&]{0,200}? -a \\K" WORD
-    "|\\b(?-i:(?:[sr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|npm_|pypi-|AIza|A[KS]IA|ya29\\.|eyJ)"
-    "[\\w.-]{16,}+)");
+static pattern secrets =
+    PATTERN("-----BEGIN [A-Z ]*PRIVATE KEY(?s:.*?)(?:-----END [A-Z ]++-----|\\z)"
+            "|://[^\\s/:@]*+:\\K[^\\s/]+(?=@)"
+            "|hooks\\.slack\\.com/services/\\K[^\\s'\"]++"
+            "|(?:authorization|cookie)[\"']?: *+[\"']?\\K[^'\"\\n]++"
+            "|\\bbearer ++\\K[\\w.~+/=-]{8,}+"
+            "|" NAME "[\\w-]{0,40}+\\\\?[\"']? *+[=:] *+\\\\?\\K" WORD "|(?:--[\\w-]{0,40}" NAME
+            "s?|_" NAME "|\\b(?:password|identified by)(?= ++')) ++\\K(?!-)" WORD
+            "|[?&](?:key|sig|signature|code)=\\K" WORD
+            "|\\s(?:-u|--user)[ =]?[\"']?[^\\s:'\"]++:\\K[^\\s'\"]++"
+            "|\\b(?:mysql\\w*+|mariadb|mongo\\w*+|sshpass|login)\\b[^\\n;|&]{0,200}? -p ?\\K" WORD
+            "|\\bredis-cli\\b[^\\n;|&]{0,200}? -a \\K" WORD
+            "|\\b(?-i:(?:[sr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|npm_|pypi-|AIza|A["
+            "KS]IA|ya29\\.|eyJ)"
+            "[\\w.-]{16,}+)");
 
 static pattern secret_key = PATTERN(NAME "|authorization|cookie");
 
@@ -52,7 +55,8 @@ static size_t character_start(text whole, size_t at) {
 static json_t *clipped(arena *memory, text whole, size_t most) {
     if (whole.length <= most)
         return json_stringn(whole.bytes, whole.length);
-    size_t head = character_start(whole, most / 2), tail = character_start(whole, whole.length - most / 2);
+    size_t head = character_start(whole, most / 2),
+           tail = character_start(whole, whole.length - most / 2);
     text joined = text_join(memory, (text){whole.bytes, head},
                             arena_format(memory, "[%zu bytes left out]", tail - head),
                             (text){whole.bytes + tail, whole.length - tail});
@@ -77,7 +81,8 @@ static json_t *redact_at(arena *memory, json_t *value, int depth) {
         /* In a list of words, a secret follows its flag. */
         bool is_secret = before && before[0] == '-' && !strchr(before, '=') &&
                          pattern_matches(&secret_key, text_of(before));
-        json_array_append_new(copy, is_secret ? json_string(MARK) : redact_at(memory, member, depth + 1));
+        json_array_append_new(copy,
+                              is_secret ? json_string(MARK) : redact_at(memory, member, depth + 1));
         before = json_string_value(member);
     }
     json_object_foreach(value, key, member) {

@@ -56,11 +56,12 @@ int session_approve(store *place, const tool_call *call, const char *version) {
     return status;
 }
 
-/* `denials` has a bit for each of the latest reviews, with the newest lowest. A turn without any has
- * no row, so the usual allow writes nothing. */
+/* `denials` has a bit for each of the latest reviews, with the newest lowest. A turn without any
+ * has no row, so the usual allow writes nothing. */
 int session_count(const char **trip, store *place, const char *session, const char *turn,
                   bool is_denial) {
-    static const char count_allow[] = "UPDATE turns SET denials = (denials << 1) & ?2 WHERE key = ?1",
+    static const char count_allow[] =
+        "UPDATE turns SET denials = (denials << 1) & ?2 WHERE key = ?1",
                       count_denial[] =
                           "INSERT INTO turns VALUES (?1, 1) ON CONFLICT (key) DO UPDATE"
                           " SET denials = ((denials << 1) | 1) & ?2 RETURNING denials;"
@@ -69,7 +70,8 @@ int session_count(const char **trip, store *place, const char *session, const ch
     json_t *rows = json_array();
     json_t *values = json_pack("[oIi]", session_digest(json_pack("[ss?]", session, turn)),
                                ((json_int_t)1 << WINDOW) - 1, MOST_KEPT);
-    int status = store_run(rows, place, is_denial ? count_denial : count_allow, json_incref(values));
+    int status =
+        store_run(rows, place, is_denial ? count_denial : count_allow, json_incref(values));
     uint64_t denials = json_integer_value(json_object_get(json_array_get(rows, 0), "denials"));
     *trip = (denials & run) == run                            ? "3 denials in a row"
             : __builtin_popcountll(denials) >= MOST_IN_WINDOW ? "10 denials in the last 50 reviews"

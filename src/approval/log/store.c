@@ -48,11 +48,11 @@ static json_t *read_row(sqlite3_stmt *statement) {
         int type = sqlite3_column_type(statement, i);
         if (type == SQLITE_NULL)
             continue;
-        json_object_set_new(row, sqlite3_column_name(statement, i),
-                            type == SQLITE_INTEGER ? json_integer(sqlite3_column_int64(statement, i))
-                            : type == SQLITE_FLOAT
-                                ? json_real(sqlite3_column_double(statement, i))
-                                : json_string((const char *)sqlite3_column_text(statement, i)));
+        json_object_set_new(
+            row, sqlite3_column_name(statement, i),
+            type == SQLITE_INTEGER ? json_integer(sqlite3_column_int64(statement, i))
+            : type == SQLITE_FLOAT ? json_real(sqlite3_column_double(statement, i))
+                                   : json_string((const char *)sqlite3_column_text(statement, i)));
     }
     return row;
 }
@@ -112,8 +112,8 @@ static int open_database(store *self) {
 static int explain(const store *self, int code) {
     const char *path = self->path ? self->path : "in memory";
     if (code == NEWER_FORMAT)
-        return error_unavailable(REASON_TRANSPORT,
-                                 "The log %s is from a newer sayso. Upgrade, or move it away.", path);
+        return error_unavailable(
+            REASON_TRANSPORT, "The log %s is from a newer sayso. Upgrade, or move it away.", path);
     if (self->path && (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)) {
         arena memory = {0};
         bool is_moved = rename(path, arena_format(&memory, "%s.damaged", path)) == 0;
@@ -124,9 +124,9 @@ static int explain(const store *self, int code) {
                                      "starts a new one.",
                                      path);
     }
-    return error_unavailable(REASON_TRANSPORT,
-                             "Cannot use the log %s: %s. Check the file, and the disk's free space.",
-                             path, sqlite3_errstr(code));
+    return error_unavailable(
+        REASON_TRANSPORT, "Cannot use the log %s: %s. Check the file, and the disk's free space.",
+        path, sqlite3_errstr(code));
 }
 
 static int run_locked(json_t *rows, store *self, const char *statements, const json_t *values) {
