@@ -20,7 +20,7 @@ struct sayso_reviewer {
 };
 
 /* The verdict lives in the request's memory. */
-review_verdict reviewer_judge(sayso_reviewer *self, review_request *request,
+review_verdict reviewer_judge(sayso_reviewer *reviewer, review_request *request,
                               const model_context *context);
 
 /* Logs the verdict, if the reviewer keeps a log. A failure becomes the verdict's warning. */

@@ -1,5 +1,6 @@
 #include <pthread.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "sayso.h"
@@ -165,6 +166,28 @@ TEST(the_parts_for_ones_own_model) {
     assert_true(decision == SAYSO_DENY && !json);
 }
 
+/* The program answers hooks in a child process, where no leak would show. */
+TEST(a_hook_in_this_process) {
+#define EVENT(name)                                                                                \
+    "{\"hook_event_name\":\"" name "\",\"session_id\":\"s\",\"tool_name\":\"Bash\","               \
+    "\"tool_input\":{\"command\":\"git push --force\"}}"
+    const char *const exchanges[][2] = {
+        {EVENT("PreToolUse"), "\"ask\""}, {EVENT("PostToolUse"), ""}, {"{", "\"deny\""}};
+    const sayso_hook_options options = {.size = sizeof options, .host = "claude", .config = ""};
+    arena memory = {0};
+    setenv("SAYSO_HOME", scratch_folder(&memory), 1);
+    char *json;
+    for (size_t i = 0; i < COUNT_OF(exchanges); i++) {
+        assert_ok(sayso_hook_answer(&json, &options, exchanges[i][0], strlen(exchanges[i][0])));
+        assert_true(*exchanges[i][1] ? strstr(json, exchanges[i][1]) != NULL : !*json);
+        sayso_string_free(json);
+    }
+    assert_ok(sayso_review_log(&json, 9));
+    assert_non_null(strstr(json, "\"ran\":true"));
+    sayso_string_free(json);
+    arena_free(&memory);
+}
+
 static void *review_often(void *at) {
     for (int i = 0; i < 50; i++)
         expect(at, CALL("make", IN_SESSION), SAYSO_ALLOW, "session");
@@ -191,6 +214,7 @@ int main(void) {
         cmocka_unit_test(history_is_fetched_only_for_a_model),
         cmocka_unit_test(a_cancelled_review_has_no_verdict),
         cmocka_unit_test(the_parts_for_ones_own_model),
+        cmocka_unit_test(a_hook_in_this_process),
         cmocka_unit_test(threads_share_a_reviewer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

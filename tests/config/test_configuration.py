@@ -12,7 +12,7 @@ OPENCLAW = """// A whole openclaw.json
   env: {vars: {INLINE_KEY: "sk-inline-0123456789"}},
   gateway: {port: 18789, auth: {mode: "token", token: "${UNSET_GATEWAY_TOKEN}"}},
   channels: {telegram: {botToken: "123:channel-secret"}},
-  approval: {anything: ["passes", {unread: true}]},
+  approvals: {anything: ["passes", {unread: true}]},
   agents: {
     ownership: "explicit",
     defaults: {model: {primary: "anthropic/claude"}, decisionModel: "typesafe/kev-latest"},

@@ -167,7 +167,7 @@ static hook_answer find_answer(hook *self, text input) {
     if (!self->event->reply) {
         if (status == SAYSO_OK)
             learn(self); /* the tool has run, so a failure here must not disturb the agent */
-        return (hook_answer){STANCE_NONE};
+        return (hook_answer){.stance = STANCE_NONE};
     }
     if (status != SAYSO_OK || read_call(self) != SAYSO_OK)
         return hold_back(self, STANCE_DENY, sayso_last_error());

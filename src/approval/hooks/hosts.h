@@ -25,10 +25,10 @@ typedef struct {
     const char *name;
     /* A new object, or NULL for silence. An event without it comes after the tool has run. */
     json_t *(*reply)(hook_answer answer);
-    bool drops_ask;
-    bool is_installed;
     const char *matcher; /* may be NULL */
     event_payload payload;
+    bool drops_ask;
+    bool is_installed;
 } hook_event;
 
 typedef struct {
