@@ -4,7 +4,7 @@
 
 #include "approval/call.h"
 #include "approval/condition.h"
-#include "approval/effects_types.h"
+#include "approval/effects/effects.h"
 
 typedef struct {
     const char *tool, *cwd; /* wildcards; cwd may be NULL */

@@ -11,9 +11,8 @@
 
 #include <jansson.h>
 
+#include "approval/call.h"
 #include "base/arena.h"
-
-typedef enum { RISK_LOW, RISK_MEDIUM, RISK_HIGH, RISK_CRITICAL } risk_level;
 
 typedef enum {
     EFFECTS_NO_OPINION,   /* the project's own code, or an unknown program, option or tool */
