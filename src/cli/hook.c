@@ -8,6 +8,7 @@
 
 #include "commands.h"
 #include "input.h"
+#include "memory.h"
 #include "report.h"
 #include "supervisor.h"
 #include "terminal.h"
@@ -16,7 +17,13 @@
  * examples allow. */
 enum { USUAL_TIMEOUT_MS = 20000, GRACE_MS = 4000 };
 
+static void *allocate(size_t size) {
+    return allocated(malloc(size));
+}
+
 static char *answer_input(const void *options) {
+    /* Jansson would go on without the value, and a rule might then miss. An abort denies. */
+    json_set_alloc_funcs(allocate, free);
     input source;
     char *reply = NULL;
     if (input_open(&source, NULL) == SAYSO_OK && input_read_all(&source) == SAYSO_OK &&

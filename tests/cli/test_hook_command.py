@@ -37,6 +37,12 @@ def test_cursors_other_events(desk):
         assert stance(at.hook("cursor", "", tool_input={"path": str(path)}, **write)) == expected
 
 
+@pytest.mark.parametrize("justification", ["\ud800", "a\nb", "é" * 5000])
+def test_any_justification_still_asks(desk, justification):
+    rule = {"tool": "*", "decision": "ask", "justification": justification}
+    assert stance(desk({"approval": {"rules": [rule]}}).hook("claude", HARMLESS)) == "ask"
+
+
 def test_plan_mode_gets_no_approvals(desk):
     assert stance(desk().hook("claude", "touch a", permission_mode="plan")) is None
 
