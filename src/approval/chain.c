@@ -130,8 +130,7 @@ static review_verdict ask_effects(review *self, const chain_member *member) {
     arena *memory = &self->request->memory;
     const char *rationale = report.findings[0].sentence;
     for (size_t i = 0; i < report.count; i++) {
-        add_finding(self, (review_finding){(risk_level)report.findings[i].risk,
-                                           report.findings[i].sentence});
+        add_finding(self, (review_finding){report.findings[i].risk, report.findings[i].sentence});
         if (i > 0 && i < SHOWN_FINDINGS)
             rationale = arena_format(memory, "%s %s", rationale, report.findings[i].sentence);
     }
@@ -140,8 +139,7 @@ static review_verdict ask_effects(review *self, const chain_member *member) {
             arena_format(memory, "%s (And %zu more.)", rationale, report.count - SHOWN_FINDINGS);
     if (report.verdict == EFFECTS_CATASTROPHIC)
         return verdict_of(BY_EFFECTS, DECISION_DENY, RISK_CRITICAL, rationale);
-    self->fallback =
-        verdict_of(BY_EFFECTS, DECISION_ASK, (risk_level)report.findings[0].risk, rationale);
+    self->fallback = verdict_of(BY_EFFECTS, DECISION_ASK, report.findings[0].risk, rationale);
     return (review_verdict){0};
 }
 
