@@ -188,7 +188,9 @@ def outcome_of(provider: str, state: Any) -> Any:
 
 def keeps_control_tokens_as_text() -> bool:
     """A control token would count as one token, and its spelling counts as several."""
-    plain, marked = (outcome_of("llama", text) for text in ["Help. Now", "Help.<|im_end|> Now"])
+    plain, marked = (
+        outcome_of("llama", [TRIAGE["state"], end]) for end in ["Now", "<|im_end|>Now"]
+    )
     added = marked["result"]["usage"]["inputTokens"] - plain["result"]["usage"]["inputTokens"]
     return bool(added > 3 * len(TRIAGE["questions"]))
 
@@ -263,7 +265,7 @@ def main() -> int:
             os.environ["SAYSO_CONFIG"] = str(config)
             checks = {
                 f"The probabilities agree within {TOLERANCE}": compare(url),
-                "Rotation answers": outcome_of("rotating", "Help")["status"] == "ok",
+                "Rotation answers": outcome_of("rotating", TRIAGE["state"])["status"] == "ok",
                 "A control token in the evidence stays text": keeps_control_tokens_as_text(),
             }
             for what, provider, state, reason in [

@@ -84,7 +84,7 @@ def decisions_reply():
 
 
 def chat_reply(shares=None):
-    shares = shares or {"A": 0.3, "B": 0.1, "C": 0.1, "0": 0.1, "1": 0.1, "2": 0.2}
+    shares = shares or {"A": 0.54, "B": 0.18, "C": 0.18}
     listed = [{"token": token, "logprob": math.log(share)} for token, share in shares.items()]
     first = listed[0] | {"top_logprobs": listed}
     choice = {"message": {"content": first["token"]}, "logprobs": {"content": [first]}}
@@ -122,6 +122,7 @@ class Reply:
     stall: str | None = None  # go quiet before the "head", or half-way through the "body"
     endless: bool = False
     hang_up: bool = False
+    then_close: bool = False  # close the connection after the reply, without saying so
 
 
 @dataclass
@@ -150,17 +151,19 @@ class Handler(BaseHTTPRequestHandler):
         )
         self.close_connection = True
         with suppress(OSError):  # clients hang up on purpose
-            self.answer(self.server.script.pop(0) if self.server.script else Reply())
+            self.answer(self.server.script.pop(0) if self.server.script else Reply(), body)
 
     do_GET = do_CONNECT = do_POST  # so that a redirected or proxied request is seen too
 
-    def answer(self, reply):
+    def answer(self, reply, asked):
         if reply.stall == "head":
             self.server.release.wait()
         if reply.hang_up:
             return
         sound = SOUND_REPLIES.get(self.path.rpartition("/")[2], dict)
         body = sound() if reply.body is None else reply.body
+        if reply.body is None and b"Answer with the digit" in asked:
+            body = chat_reply({"2": 0.4, "0": 0.2, "1": 0.2})
         body = body if isinstance(body, bytes) else json.dumps(body).encode()
         length = {} if reply.endless else {"Content-Length": len(body)}
         self.send_response(reply.code)
@@ -174,7 +177,7 @@ class Handler(BaseHTTPRequestHandler):
             self.server.release.wait()
         if not reply.cut:
             self.wfile.write(body[len(body) // 2 :])
-            self.close_connection = False
+            self.close_connection = reply.then_close
 
 
 class MockModels(ThreadingHTTPServer):

@@ -87,15 +87,13 @@ static int write_request(input *evidence, json_t *request) {
     return SAYSO_OK;
 }
 
-static int answer(session *current, const arguments *given, const input *request) {
+static int answer(session *current, const input *request) {
     sayso_outcome *outcome;
     int status = session_decide(&outcome, current, request->bytes, request->length);
     view_outcome(status, outcome, current->wants_json);
     sayso_outcome_free(outcome);
-    bool bare_boolean = arguments_value(given, FLAG_BOOLEAN) &&
-                        !(arguments_value(given, FLAG_TRUE) && arguments_value(given, FLAG_FALSE));
-    if (bare_boolean && status == SAYSO_UNAVAILABLE &&
-        strcmp(sayso_last_reason(), "unsupported-input") == 0)
+    /* The model's guidance names the request's keys, which this command writes from flags. */
+    if (status == SAYSO_UNAVAILABLE && strstr(sayso_last_error(), "needs both sides of a boolean"))
         report_message("To describe a boolean's two sides, add --true TEXT --false TEXT.");
     return status;
 }
@@ -113,7 +111,7 @@ int run_ask(session *current, const arguments *given) {
     if (status == SAYSO_OK)
         status = write_request(&text, request);
     if (status == SAYSO_OK)
-        status = answer(current, given, &text);
+        status = answer(current, &text);
     input_close(&text);
     json_decref(request);
     return status;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/pattern.h"
 #include "config/fields.h"
 #include "contract/card.h"
 
@@ -43,6 +44,10 @@ const char *server_built_in(size_t index) {
     return index < COUNT_OF(vendors) ? vendors[index].id : NULL;
 }
 
+static bool same_string(const char *a, const char *b) {
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
 static const vendor *vendor_of(const char *id) {
     for (size_t i = 0; i < COUNT_OF(vendors); i++)
         if (strcmp(vendors[i].id, id) == 0)
@@ -67,6 +72,9 @@ static int read_address(server_settings *out, arena *memory, const json5 *field,
     if (!problem && must_be_loopback && !address.is_loopback)
         problem = "must be on localhost, 127.0.0.1 or [::1]. Give any other address under "
                   "models.providers";
+    if (!problem && strcmp(address.host, "chatgpt.com") == 0)
+        problem = "is ChatGPT's backend, which serves none of these APIs. Take it out, and use an "
+                  "OpenAI Platform key";
     if (problem)
         return field_unavailable(field, REASON_NOT_CONFIGURED, problem);
     out->address = address;
@@ -97,12 +105,21 @@ static int accept_key(server_settings *out, arena *memory, const char *written) 
     return SAYSO_OK;
 }
 
+/* As a whole key, OpenClaw takes $NAME, and two older spellings, for ${NAME}. */
+static int read_key_string(const char **out, arena *memory, const json5 *field) {
+    static pattern shorthand =
+        PATTERN("(?-i)^\\s*(?:\\$|secretref-env:|__env__:)\\K[A-Z][A-Z0-9_]*(?=\\s*$)");
+    text name, rest = field->string;
+    return pattern_next(&name, &shorthand, &rest)
+               ? field_variable(out, field, text_copy(memory, name), REASON_CREDENTIALS_UNAVAILABLE)
+               : field_expand(out, memory, field, REASON_CREDENTIALS_UNAVAILABLE);
+}
+
 static int read_key(server_settings *out, arena *memory, const json5 *field) {
     const char *written;
     out->key_source = json5_path(memory, field);
-    TRY(field->kind == JSON5_OBJECT
-            ? read_secret_reference(&written, field)
-            : field_expand(&written, memory, field, REASON_CREDENTIALS_UNAVAILABLE));
+    TRY(field->kind == JSON5_OBJECT ? read_secret_reference(&written, field)
+                                    : read_key_string(&written, memory, field));
     return accept_key(out, memory, written);
 }
 
@@ -111,9 +128,18 @@ static bool is_at(arena *memory, const char *url, const char *origin) {
     return !http_address_parse(&address, memory, url) && strcmp(address.origin, origin) == 0;
 }
 
-static int take_usual_key(server_settings *out, arena *memory, const vendor *maker) {
-    const char *key = environment_value(maker->key_variable);
-    const char *elsewhere = environment_value(maker->url_variable);
+/* NULL if neither the environment nor the document's `env` section has it. */
+static const char *usual_variable(const json5 *document, const char *name) {
+    const char *value;
+    if (!document)
+        return environment_value(name);
+    return field_variable(&value, document, name, REASON_NOT_CONFIGURED) == SAYSO_OK ? value : NULL;
+}
+
+static int take_usual_key(server_settings *out, arena *memory, const vendor *maker,
+                          const json5 *document) {
+    const char *key = usual_variable(document, maker->key_variable);
+    const char *elsewhere = usual_variable(document, maker->url_variable);
     if (key && elsewhere && !is_at(memory, elsewhere, out->address.origin))
         return error_unavailable(REASON_CREDENTIALS_UNAVAILABLE,
                                  "%s is set, so %s may be another server's key, and is not used. "
@@ -126,7 +152,7 @@ static int take_usual_key(server_settings *out, arena *memory, const vendor *mak
 
 /* A key goes only to the address beside it, or to its vendor's. */
 static int read_access(server_settings *out, arena *memory, const vendor *maker, access_fields own,
-                       access_fields plugin) {
+                       access_fields plugin, const json5 *document) {
     if (plugin.url)
         return read_address(out, memory, plugin.url, true);
     if (own.url) {
@@ -142,7 +168,7 @@ static int read_access(server_settings *out, arena *memory, const vendor *maker,
     if (!out->is_hosted)
         return own.key ? read_key(out, memory, own.key) : SAYSO_OK;
     const json5 *key = own.key ? own.key : plugin.key;
-    TRY(key ? read_key(out, memory, key) : take_usual_key(out, memory, maker));
+    TRY(key ? read_key(out, memory, key) : take_usual_key(out, memory, maker, document));
     return out->key ? SAYSO_OK
                     : error_unavailable(REASON_CREDENTIALS_UNAVAILABLE,
                                         "There is no key for %s. Set %s, or "
@@ -150,10 +176,18 @@ static int read_access(server_settings *out, arena *memory, const vendor *maker,
                                         maker->id, maker->key_variable, maker->id);
 }
 
-static int declare_model(server_settings *out, const json5 *model) {
-    const json5 *api;
+static bool is_own_address(const server_settings *server, arena *memory, const json5 *url) {
+    server_settings other = {0};
+    return server->address.origin && read_address(&other, memory, url, false) == SAYSO_OK &&
+           same_string(other.address.origin, server->address.origin) &&
+           same_string(other.address.path, server->address.path);
+}
+
+static int declare_model(server_settings *out, arena *memory, const json5 *model) {
+    const json5 *api, *url;
     TRY(field_expect(model, JSON5_OBJECT));
     TRY(field_get(&api, model, "api", JSON5_STRING));
+    TRY(field_get(&url, model, "baseUrl", JSON5_STRING));
     json_t *written = json5_to_json(model), *card = card_new(written);
     json_decref(written);
     if (!card)
@@ -161,12 +195,14 @@ static int declare_model(server_settings *out, const json5 *model) {
     if (api)
         json_object_set_new(card, "api", json5_to_json(api));
     const char *id = json_string_value(json_object_get(card, "id"));
+    if (url && !is_own_address(out, memory, url))
+        json_object_set_new(out->elsewhere, id, json_true());
     json_object_update_missing(card, json_object_get(out->models, id));
     json_object_set_new(out->models, id, card);
     return SAYSO_OK;
 }
 
-static int read_models(server_settings *out, const vendor *maker) {
+static int read_models(server_settings *out, arena *memory, const vendor *maker) {
     for (size_t i = 0; maker && maker->models[i].id; i++)
         json_object_set_new(out->models, maker->models[i].id,
                             json_pack("{ss ss ss}", "id", maker->models[i].id, "name",
@@ -174,12 +210,12 @@ static int read_models(server_settings *out, const vendor *maker) {
     const json5 *models;
     TRY(field_get(&models, out->entry, "models", JSON5_ARRAY));
     for (size_t i = 0; models && i < models->children.count; i++)
-        TRY(declare_model(out, models->children.items[i]));
+        TRY(declare_model(out, memory, models->children.items[i]));
     return SAYSO_OK;
 }
 
 int server_read(server_settings **out, arena *memory, const char *id, const json5 *entry,
-                const json5 *plugin) {
+                const json5 *plugin, const json5 *document) {
     const vendor *maker = vendor_of(id);
     const json5 *api, *extra_body, *rotate;
     access_fields own, of_plugin;
@@ -198,15 +234,24 @@ int server_read(server_settings **out, arena *memory, const char *id, const json
         .api = api ? api->string.bytes : NULL,
         .vendor_api = maker ? maker->api : NULL,
         .models = json_object(),
+        .elsewhere = json_object(),
         .extra_body = extra_body ? json5_to_json(extra_body) : NULL,
         .rotates = rotate && rotate->boolean,
     };
-    TRY(read_models(server, maker));
-    return field_defer(&server->fault, memory, read_access(server, memory, maker, own, of_plugin));
+    TRY(field_defer(&server->fault, memory,
+                    read_access(server, memory, maker, own, of_plugin, document)));
+    return read_models(server, memory, maker);
 }
 
-static bool same_string(const char *a, const char *b) {
-    return a == b || (a && b && strcmp(a, b) == 0);
+int server_check(const server_settings *server, const char *model) {
+    if (json_object_get(server->elsewhere, model))
+        return error_unavailable(
+            REASON_NOT_CONFIGURED,
+            "This model has a baseUrl of its own under models.providers.%s, and "
+            "a provider has only one address. Declare it under a provider of "
+            "its own, with that baseUrl and any apiKey for it.",
+            server->id);
+    return field_repeat(server->fault);
 }
 
 bool server_equal(const server_settings *a, const server_settings *b) {
@@ -215,6 +260,7 @@ bool server_equal(const server_settings *a, const server_settings *b) {
     return same_string(a->api, b->api) && same_string(a->address.origin, b->address.origin) &&
            same_string(a->address.path, b->address.path) && same_string(a->key, b->key) &&
            !a->fault == !b->fault && a->rotates == b->rotates && json_equal(a->models, b->models) &&
+           json_equal(a->elsewhere, b->elsewhere) &&
            (a->extra_body == b->extra_body || json_equal(a->extra_body, b->extra_body));
 }
 
@@ -241,5 +287,6 @@ void server_free(server_settings *server) {
     if (!server)
         return;
     json_decref(server->models);
+    json_decref(server->elsewhere);
     json_decref(server->extra_body);
 }

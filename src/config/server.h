@@ -21,6 +21,7 @@ typedef struct {
     const char *key;        /* NULL for none */
     const char *key_source;
     json_t *models;       /* id to {id, name, capabilities, api}; only `id` is always there */
+    json_t *elsewhere;    /* its keys are the models that have another baseUrl */
     json_t *extra_body;   /* for chat requests; may be NULL */
     bool rotates;         /* a chat model sees the options in every cyclic order */
     const failure *fault; /* why it cannot be called, or NULL */
@@ -29,10 +30,14 @@ typedef struct {
 /* The ids of the providers that need no configuration, then NULL. */
 const char *server_built_in(size_t index);
 
-/* From its section of models.providers and its plugin's `config`, each of which may be NULL. `*out`
- * is NULL if they describe no server. Release it with server_free, even after a failure. */
+/* From its section of models.providers, its plugin's `config` and the whole document, each of which
+ * may be NULL. `*out` is NULL if they describe no server. Release it with server_free, even after a
+ * failure. */
 int server_read(server_settings **out, arena *memory, const char *id, const json5 *entry,
-                const json5 *plugin);
+                const json5 *plugin, const json5 *document);
+
+/* SAYSO_UNAVAILABLE if the settings rule out a call to that model. */
+int server_check(const server_settings *server, const char *model);
 
 /* Whether calls to the two would be the same. Each may be NULL. */
 bool server_equal(const server_settings *a, const server_settings *b);

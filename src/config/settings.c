@@ -57,20 +57,59 @@ static int read_default(settings *self, const json5 *agents) {
                                          "\"" DEFAULT_MODEL "\""));
 }
 
+/* `id` is NULL in agents.list, OpenClaw's older form, where each entry holds its own. */
+static int read_agent(settings *self, const json5 *entry, const char *id) {
+    const json5 *model, *name;
+    TRY(field_expect(entry, JSON5_OBJECT));
+    TRY(field_get(&model, entry, "decisionModel", JSON5_STRING));
+    if (!model)
+        return SAYSO_OK;
+    if (!id) {
+        TRY(field_get(&name, entry, "id", JSON5_STRING));
+        if (!name)
+            return field_invalid(entry, "needs an id, such as {id: \"support\"}");
+        id = text_copy(&self->memory, text_trimmed(name->string));
+    }
+    model_selection own = {.agent = id};
+    TRY(read_selection(&own, &self->memory, model));
+    arena_push(&self->memory, &self->agents, own);
+    return SAYSO_OK;
+}
+
 static int read_agents(settings *self) {
-    const json5 *agents, *entries, *model;
+    const json5 *agents, *entries, *list;
     TRY(field_get(&agents, self->document, "agents", JSON5_OBJECT));
     TRY(read_default(self, agents));
     TRY(field_get(&entries, agents, "entries", JSON5_OBJECT));
+    TRY(field_get(&list, agents, "list", JSON5_ARRAY));
     for (size_t i = 0; entries && i < entries->children.count; i++) {
         const json5 *entry = entries->children.items[i];
-        TRY(field_expect(entry, JSON5_OBJECT));
-        TRY(field_get(&model, entry, "decisionModel", JSON5_STRING));
-        if (model) {
-            model_selection own = {.agent = entry->place.key.bytes};
-            TRY(read_selection(&own, &self->memory, model));
-            arena_push(&self->memory, &self->agents, own);
-        }
+        TRY(read_agent(self, entry, entry->place.key.bytes));
+    }
+    for (size_t i = 0; list && i < list->children.count; i++)
+        TRY(read_agent(self, list->children.items[i], NULL));
+    return SAYSO_OK;
+}
+
+/* To ignore an address that is a level too high or too low would leave the vendor's in force. */
+static int refuse_stray_address(const json5 *document, const char *id) {
+    const char *const places[][5] = {
+        {"plugins", "entries", id},
+        {"plugins", id},
+        {"plugins", id, "config"},
+        {"models", "providers", id, "config"},
+        {"models", id},
+        {"providers", id},
+    };
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const json5 *section = document, *url;
+        for (const char *const *key = places[i]; *key; key++)
+            section = json5_member(section, text_of(*key));
+        TRY(field_find(&url, section, "baseUrl"));
+        if (url)
+            return field_invalid(url,
+                                 "is in the wrong place. Move it to models.providers.ID.baseUrl "
+                                 "or plugins.entries.ID.config.baseUrl");
     }
     return SAYSO_OK;
 }
@@ -92,13 +131,16 @@ static int read_provider(settings *self, const char *id, const json5 *entries,
     TRY(field_expect(plugin, JSON5_OBJECT));
     TRY(field_get(&(const json5 *){NULL}, plugin, "enabled", JSON5_BOOLEAN));
     TRY(field_get(&config, plugin, "config", JSON5_OBJECT));
+    TRY(refuse_stray_address(self->document, id));
     bool is_local = strcmp(id, LOCAL_PROVIDER) == 0;
     provider_settings read = {.id = id,
                               .max_in_flight = is_local ? LOCAL_IN_FLIGHT : USUAL_IN_FLIGHT};
     TRY(field_count(&read.max_in_flight, entry, "maxInFlight", MOST_IN_FLIGHT));
     TRY(field_count(&read.timeout_ms, config, "timeoutMs", MOST_TIMEOUT_MS));
     /* Whatever else a file calls "local", local/MODEL stays in this process. */
-    int status = is_local ? SAYSO_OK : server_read(&read.server, &self->memory, id, entry, config);
+    int status = is_local
+                     ? SAYSO_OK
+                     : server_read(&read.server, &self->memory, id, entry, config, self->document);
     arena_push(&self->memory, &self->providers, read);
     return status;
 }
@@ -151,7 +193,7 @@ const model_selection *settings_select(const settings *self, const char *agent) 
         const model_selection *own = &self->agents.items[i];
         if (strcmp(own->agent, agent) == 0)
             return own;
-        if (strcasecmp(own->agent, agent) == 0)
+        if (found == &self->usual && strcasecmp(own->agent, agent) == 0)
             found = own;
     }
     return found;
@@ -211,8 +253,9 @@ static json_t *describe_provider(const settings *self, const provider_settings *
 json_t *settings_describe(const settings *self) {
     json_t *entries = json_object(), *providers = json_object();
     for (size_t i = 0; i < self->agents.count; i++)
-        json_object_set_new(entries, self->agents.items[i].agent,
-                            describe_selection(&self->agents.items[i]));
+        if (!json_object_get(entries, self->agents.items[i].agent))
+            json_object_set_new(entries, self->agents.items[i].agent,
+                                describe_selection(&self->agents.items[i]));
     for (size_t i = 0; i < self->providers.count; i++)
         json_object_set_new(providers, self->providers.items[i].id,
                             describe_provider(self, &self->providers.items[i]));

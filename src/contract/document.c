@@ -20,11 +20,16 @@ static const char *const syntax_fixes[] = {
     [json_error_numeric_overflow] = "Write a number that large as a string.",
 };
 
+int document_cause_length(const json_error_t *error) {
+    const char *quotation = strstr(error->text, " near ");
+    return (int)(quotation ? (size_t)(quotation - error->text) : strlen(error->text));
+}
+
 static int syntax_error(const json_error_t *error) {
     size_t code = json_error_code(error);
     const char *fix = code < COUNT_OF(syntax_fixes) ? syntax_fixes[code] : NULL;
-    return error_invalid("The request is not valid JSON at line %d, column %d: %s. %s", error->line,
-                         error->column, error->text,
+    return error_invalid("The request is not valid JSON at line %d, column %d: %.*s. %s",
+                         error->line, error->column, document_cause_length(error), error->text,
                          fix ? fix
                              : "JSON takes straight double quotes and whole escapes, and has no "
                                "comments, trailing commas, NaN, Infinity or Markdown fences.");

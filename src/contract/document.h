@@ -14,4 +14,7 @@
  * after a failure. Every number is a double, as in JavaScript. */
 int document_parse(json_t **out, text *compact, arena *memory, text request);
 
+/* How much of jansson's message to show. The rest quotes the input, which may be private. */
+int document_cause_length(const json_error_t *error);
+
 #endif

@@ -26,8 +26,12 @@ static int ask_once(double *probabilities, json_t *result, const endpoint *targe
     json_t *body = chat_write_request(&memory, state, asked, first, model), *reply;
     arena_free(&memory);
     endpoint_extend_body(body, target->server->extra_body);
-    TRY(endpoint_post(&reply, target, body));
-    int status = chat_read_response(probabilities, reply, asked, first);
+    int status = endpoint_post(&reply, target, json_incref(body));
+    if (status == SAYSO_OK)
+        status = chat_check_read_whole(reply, body);
+    json_decref(body);
+    if (status == SAYSO_OK)
+        status = chat_read_response(probabilities, reply, asked, first);
     add_usage(json_object_get(result, "usage"), reply);
     if (json_string_length(json_object_get(reply, "model")) > 0)
         json_object_set(result, "model", json_object_get(reply, "model"));

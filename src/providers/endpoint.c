@@ -5,8 +5,16 @@
 
 #include "contract/compact.h"
 #include "contract/wire.h"
+#include "providers/provider.h"
 
-enum { HTTP_FORBIDDEN = 403, HTTP_TIMED_OUT = 408, HTTP_TOO_MANY = 429, SHORTEST_SECRET = 7 };
+enum {
+    HTTP_FORBIDDEN = 403,
+    HTTP_NOT_FOUND = 404,
+    HTTP_TIMED_OUT = 408,
+    HTTP_TOO_MANY = 429,
+    HTTP_NOT_IMPLEMENTED = 501,
+    SHORTEST_SECRET = 7
+};
 
 typedef struct {
     long first, last;
@@ -57,6 +65,11 @@ static bool is_transient(const http_outcome *outcome) {
            outcome->code / 100 == 5;
 }
 
+/* A caller can bring these about just by naming a model that the server lacks or cannot use. */
+static bool may_blame_model(long code) {
+    return code == HTTP_NOT_FOUND || code == HTTP_NOT_IMPLEMENTED;
+}
+
 static const status_meaning *meaning_of(const http_outcome *outcome) {
     if (outcome->code == HTTP_FORBIDDEN && outcome->is_html)
         return &firewall;
@@ -70,7 +83,8 @@ static int status_error(const server_settings *server, const http_outcome *outco
     const status_meaning *meaning = meaning_of(outcome);
     failure_set(meaning->reason, "The server of %s (%s) answered HTTP %ld. %s", server->id,
                 server->address.host, outcome->code, meaning->advice);
-    failure_latest()->retry_after_ms = outcome->retry_after_ms;
+    failure_latest()->retry_after_ms =
+        may_blame_model(outcome->code) ? NO_PAUSE_HELPS : outcome->retry_after_ms;
     return SAYSO_UNAVAILABLE;
 }
 

@@ -15,8 +15,9 @@ typedef struct {
     bool *is_transient;         /* told whether another try may cure a failure; may be NULL */
 } endpoint;
 
-/* Takes `body`. On success the caller releases `*reply`, which is an object. It never tries again,
- * and never reads an error's body, which may echo the evidence or the key. */
+/* Takes `body`. On success the caller releases `*reply`, which is an object. Only libcurl tries
+ * again, if a kept connection dies with no reply. An error's body is never read, since it may echo
+ * the evidence or the key. */
 int endpoint_post(json_t **reply, const endpoint *target, json_t *body);
 
 /* Copies `extra`, which may be NULL, into a chat request. Null takes a field out. What the model is

@@ -6,6 +6,9 @@
 #include "contract/batch.h"
 #include "contract/completion.h"
 
+/* As a failure's `retry_after_ms`: the server is up, and no pause would mend this call. */
+enum { NO_PAUSE_HELPS = -1 };
+
 typedef struct {
     const char *model; /* the reference without its provider */
     const stop_signal *stop;

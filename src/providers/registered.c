@@ -65,7 +65,8 @@ int sayso_task_fail(sayso_task *task, const char *reason, const char *guidance,
     for (unavailable_reason each = 0; reason && each < REASON_COUNT; each++) {
         if (guidance_for[each] && strcmp(reason_name(each), reason) == 0) {
             failure_set(each, "%s", guidance && *guidance ? guidance : guidance_for[each]);
-            failure_latest()->retry_after_ms = isfinite(retry_after_ms) ? retry_after_ms : 0;
+            failure_latest()->retry_after_ms =
+                isfinite(retry_after_ms) ? fmax(0, retry_after_ms) : 0;
             return conclude(state, SAYSO_UNAVAILABLE);
         }
     }

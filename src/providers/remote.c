@@ -108,7 +108,7 @@ static int check_ready(provider *self, const char *model) {
                                  "Kev runs on your own server. Start it, and set "
                                  "models.providers.%s.baseUrl in the configuration to its address.",
                                  server->id);
-    return field_repeat(server->fault);
+    return server_check(server, model);
 }
 
 static endpoint endpoint_of(provider *self, const api *spoken, const provider_call *call) {
@@ -139,7 +139,7 @@ static int complete(completion *out, provider *self, const completion_request *r
     const server_settings *server = server_of(self);
     const api *spoken = api_of(server, call->model);
     *out = (completion){0};
-    TRY(field_repeat(server->fault));
+    TRY(server_check(server, call->model));
     endpoint target = endpoint_of(self, spoken, call);
     target.is_transient = &out->is_transient;
     json_t *body = spoken->writer->write(request, call->model, server->is_hosted), *reply;

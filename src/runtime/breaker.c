@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "providers/provider.h"
+
 enum { FAILURES_TO_OPEN = 3, LEAST_PAUSE_MS = 10000, MOST_PAUSE_MS = 60000 };
 
 /* A deadline or an input is the caller's choice, and a refused key comes back at once under its own
@@ -38,7 +40,8 @@ void breaker_leave(breaker *self, const void *call) {
 void breaker_record(breaker *self, int status, const failure *cause, double now_ms) {
     if (status == SAYSO_OK) {
         *self = (breaker){0};
-    } else if (status == SAYSO_UNAVAILABLE && counts_as_failure[cause->reason]) {
+    } else if (status == SAYSO_UNAVAILABLE && counts_as_failure[cause->reason] &&
+               cause->retry_after_ms != NO_PAUSE_HELPS) {
         double pause_ms = fmax(LEAST_PAUSE_MS, fmin(cause->retry_after_ms, MOST_PAUSE_MS));
         /* A call that was already in flight must not shorten a pause that the service asked for. */
         if (++self->failures >= FAILURES_TO_OPEN || cause->retry_after_ms > 0)

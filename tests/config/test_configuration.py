@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from mock_models import EVIDENCE, KEY, REQUEST, decide, reason_of, selecting
+from mock_models import EVIDENCE, KEY, REQUEST, MockModels, decide, reason_of, selecting
 from program import DEFAULT_MODEL
 
 OPENCLAW = """// A whole openclaw.json
@@ -165,6 +165,12 @@ def test_a_configured_key_never_falls_back_on_the_usual_variable(configured, key
     assert models_of(program)["typesafe/jev-latest"]["ready"] == bool(source)
 
 
+def test_a_key_that_only_resembles_a_variable_is_sent(configured, server):
+    for key in ["$lower", "$ONE-1"]:
+        decide(configured(selecting("typesafe/x", baseUrl=server.url, apiKey=key), ONE="1"))
+        assert server.requests.pop().headers["Authorization"] == f"Bearer {key}"
+
+
 def test_variables(configured, server):
     key = "a${ONE}-$${ONE}-${lower}-$ONE-${1}-${TWO}"
     config = selecting("typesafe/jev-latest", baseUrl="${BASE}/v1", apiKey=key)
@@ -239,8 +245,15 @@ def test_plugins_turn_providers_off(configured, server, plugins, model):
         ("{agents: {$include: 'absent.json5'}}", "absent.json5: No such file"),
         (f"{{a: '{'x' * 2**20}'}}", "limit of 1 MiB"),
         ("{\0}\0", "looks like UTF-16"),
+        ("{agents: {list: [{decisionModel: ''}]}}", "agents.list[0] needs an id"),
+        ("{agents: {list: {}}}", "agents.list must be an array"),
+        ("{plugins: {entries: {typesafe: {baseUrl: ''}}}}", "typesafe.baseUrl is in the wrong"),
+        ("{plugins: {typesafe: {config: {baseUrl: ''}}}}", "config.baseUrl is in the wrong"),
+        ("{models: {providers: {openai: {config: {baseUrl: ''}}}}}", "is in the wrong place"),
+        ("{models: {openai: {baseUrl: ''}}}", "models.openai.baseUrl is in the wrong"),
+        ("{providers: {openai: {baseUrl: ''}}}", "providers.openai.baseUrl is in the wrong"),
     ],
-    ids=range(19),
+    ids=range(26),
 )
 def test_errors_give_the_line_and_the_key(configured, text, message):
     done = decide(configured(text))
@@ -297,3 +310,60 @@ def test_the_debug_log_holds_nobodys_text(configured, server):
         371,
     )
     assert not any(word in done.err for word in [KEY, EVIDENCE, "Asked", "kind", "jev"])
+
+
+def test_the_older_list_of_agents(configured, server):
+    config = selecting("typesafe/usual", baseUrl=server.url)
+    config["agents"]["entries"] = {"both": {"decisionModel": ""}}
+    config["agents"]["list"] = [
+        {"id": "main"},
+        {"id": " Private", "decisionModel": ""},
+        {"id": "own", "decisionModel": "typesafe/own"},
+        {"id": "both", "decisionModel": "typesafe/old"},
+    ]
+    program = configured(config)
+    for agent in ["private", "both", "Both"]:
+        assert reason_of(decide(program, REQUEST, "--agent", agent)) == "disabled"
+    for agent in ["main", "own"]:
+        assert decide(program, REQUEST, "--agent", agent).status == 0
+    assert [request.json["model"] for request in server.requests] == ["usual", "own"]
+    assert program("config").json["agents"]["entries"]["both"] == {"decisionModel": ""}
+
+
+def test_a_model_with_another_address_is_not_asked_at_its_providers(configured, server):
+    with MockModels() as other:
+        urls = {"far": other.url, "path": f"{server.url}/own", "unset": "${UNSET}"}
+        models = [{"id": id, "baseUrl": url} for id, url in urls.items()]
+        models.append({"id": "same", "baseUrl": f"{server.url}/"})
+        config = selecting("m/same", api="openai-completions", baseUrl=server.url, models=models)
+        program = configured(config | {"approval": {"chain": [{"model": "m/far"}]}})
+        for name in urls:
+            done = decide(program, REQUEST, "--model", f"m/{name}")
+            assert reason_of(done) == "not-configured" and "of its own" in done.json["guidance"]
+        call = json.dumps({"tool": "Bash", "arguments": {"command": "ls"}})
+        assert program("review", stdin=call).json["failure"] == "not-configured"
+        assert server.requests == other.requests == []
+    assert not models_of(program)["m/far"]["ready"] and decide(program).status == 0
+
+
+def test_chatgpts_backend_is_not_ready(configured):
+    url = "https://ChatGPT.com/backend-api/codex"
+    program = configured({"models": {"providers": {"openai": {"baseUrl": url, "apiKey": KEY}}}})
+    model = models_of(program)["openai/gpt-6-luna"]
+    assert model["reason"] == "not-configured" and "Platform key" in model["guidance"]
+
+
+@pytest.mark.parametrize("key", ["$MY_KEY", " $MY_KEY ", "secretref-env:MY_KEY", "__env__:MY_KEY"])
+def test_a_whole_key_may_name_a_variable(configured, server, key):
+    config = selecting("typesafe/jev-latest", baseUrl=server.url, apiKey=key)
+    assert reason_of(decide(configured(config))) == "credentials-unavailable"
+    assert decide(configured(config, MY_KEY=KEY)).status == 0
+    assert [request.headers["Authorization"] for request in server.requests] == [f"Bearer {KEY}"]
+
+
+def test_the_usual_variables_may_be_in_the_file(configured, server):
+    program = configured({"env": {"vars": {"OPENAI_API_KEY": KEY}}})
+    assert providers_of(program)["openai"]["apiKeyFrom"] == "OPENAI_API_KEY"
+    program = configured({"env": {"vars": {"OPENAI_BASE_URL": server.url}}}, OPENAI_API_KEY=KEY)
+    openai = providers_of(program)["openai"]
+    assert "apiKey" not in openai and "OPENAI_BASE_URL" in openai["problem"]

@@ -100,6 +100,9 @@ def test_a_bare_label_is_no_answer(chat, server):
 def test_a_model_that_refuses_or_says_something_else_gives_no_answer(chat, server):
     for reply in [
         chat_reply({"<think>": 0.999, "A": 1e-5, "B": 1e-9}),
+        chat_reply({"Sorry": 0.88, "A": 0.11, "I": 0.009}),
+        chat_reply({"A": 0.3, "B": 0.25, "Sorry": 0.4}),  # half, but not the top token
+        chat_reply({"A": 0.45, "Sorry": 0.3, "I": 0.2}),  # the top token, but not half
         changed(chat_reply(), "choices.0.message.refusal", "No."),
         changed(chat_reply(), "choices.0.finish_reason", "content_filter"),
     ]:
@@ -133,7 +136,8 @@ def test_text_stays_text(chat, server):
 def test_rotation_cancels_a_taste_for_the_first_place(chat, server):
     merits, taste = [1, 2, 5], [4, 1, 1]
     for first in range(3):
-        shares = {"ABC"[at]: merits[(first + at) % 3] * taste[at] / 30 for at in range(3)}
+        weights = {"ABC"[at]: merits[(first + at) % 3] * taste[at] for at in range(3)}
+        shares = {label: weight / sum(weights.values()) for label, weight in weights.items()}
         server.script.append(Reply(body=chat_reply(shares)))
     found = chat(rotate=True).answers["q"]["probabilities"]
     assert found == approx({"x": 1 / 8, "y": 2 / 8, "z": 5 / 8})
@@ -149,3 +153,20 @@ def test_extra_body(chat, server):
     body = server.requests[0].json
     assert (body["reasoning_effort"], body["top_logprobs"]) == ("none", 5)
     assert body["model"] == "qwen3:8b" and "max_tokens" not in body
+
+
+def test_no_option_has_the_letter_that_begins_a_refusal(chat, server):
+    question = {"type": "choice", "criteria": {f"n{n}": None for n in range(1, 26)}}
+    server.script = [Reply(body=chat_reply({top: 0.95, "Sorry": 0.04})) for top in "IJZ"]
+    assert reason_of(chat(question)) == "unsupported-input"
+    assert "\nH. n8\nJ. n9\n" in prompts(server)[0]
+    assert [chat(question).answers["q"]["choice"] for _ in "JZ"] == ["n9", "n25"]
+
+
+@pytest.mark.parametrize("piece", ["some words here ", "0123456789abcdef", "没有空格的文字"])
+def test_evidence_that_the_server_cut_gives_no_answer(chat, server, piece):
+    counts = [4096, 120000, 0]
+    server.script = [Reply(body=changed(chat_reply(), "usage.prompt_tokens", n)) for n in counts]
+    cut, whole, uncounted = (chat(state=piece * 30000) for _ in counts)
+    assert reason_of(cut) == "unsupported-input" and "only 4096 tokens" in cut.json["guidance"]
+    assert whole.status == uncounted.status == 0

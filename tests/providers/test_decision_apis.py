@@ -155,7 +155,7 @@ def test_openai_mismatches(openai, server):
 
 
 @pytest.mark.parametrize(
-    ("api", "labels"), [("systemone", 255), ("openai-decisions", 255), ("openai-completions", 26)]
+    ("api", "labels"), [("systemone", 255), ("openai-decisions", 255), ("openai-completions", 25)]
 )
 def test_what_a_dialect_cannot_take_is_not_sent(configured, server, api, labels):
     program = configured(selecting("mock/model", api=api, baseUrl=server.url))

@@ -19,7 +19,7 @@ from mock_models import (
     reason_of,
     selecting,
 )
-from program import PATIENCE
+from program import MODEL, PATIENCE
 
 APIS = ["systemone", "openai-decisions", "openai-completions"]
 ECHO = f"{KEY} {EVIDENCE}"
@@ -298,3 +298,43 @@ def test_eval_on_a_server(one):
     (card,) = one("eval", stdin=json.dumps(case)).json["reports"][0]["models"]
     assert card["model"] == "typesafe/jev-latest"
     assert [miss["question"] for miss in card["misses"]] == ["asked"]
+
+
+@pytest.mark.parametrize(
+    ("script", "reasons", "sent", "connections"),
+    [
+        ([Reply(then_close=True)], [None, None], 2, 2),
+        ([Reply(), Reply(hang_up=True)], [None, None], 3, 2),
+        ([Reply(), Reply(hang_up=True), Reply(hang_up=True)], [None, "transport"], 3, 2),
+        ([Reply(), Reply(cut=True)], [None, "transport"], 2, 1),
+        ([Reply(hang_up=True)], ["transport", None], 2, 2),
+    ],
+)
+def test_only_a_kept_connection_that_dies_silently_is_tried_again(
+    one, server, script, reasons, sent, connections
+):
+    server.script = list(script)
+    assert [outcome.get("reason") for outcome in lines(one, 2)] == reasons
+    assert len(server.requests) == sent
+    assert len({request.client_port for request in server.requests}) == connections
+
+
+@pytest.mark.parametrize("code", [404, 501])
+def test_a_wrong_model_name_does_not_open_the_circuit(one, server, code):
+    server.script = [Reply(code)] * 4
+    assert [outcome.get("reason") for outcome in lines(one, 5)] == ["transport"] * 4 + [None]
+
+
+def test_ask_advises_two_sides_only_to_a_model_that_needs_them(one, server):
+    server.script = [Reply(400)]
+    bare = ["ask", "hello", "--boolean", "Is it spam?"]
+    done = one(*bare)
+    assert reason_of(done) == "unsupported-input" and "--true" not in done.err
+    assert "--true TEXT --false TEXT" in one(*bare, "--model", f"local/{MODEL}").err
+
+
+@pytest.mark.parametrize("rest", ['"pw hunter2\n"}', "hunter2}", '{"hunter2":1,"hunter2":2}}'])
+def test_a_syntax_error_quotes_no_evidence(one, rest):
+    done = one("decide", stdin='{"state": ' + rest)
+    assert done.status == 2 and "not valid JSON at line" in done.err
+    assert "hunter" not in done.out + done.err

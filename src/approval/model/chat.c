@@ -3,28 +3,13 @@
 #include <math.h>
 #include <poll.h>
 
-#include "base/pattern.h"
+#include "contract/chat.h"
 #include "runtime/admission.h"
 
-enum { MOST_TRIES = 3, FIRST_PAUSE_MS = 200, NAP_MS = 5, SMALLEST_CONTEXT_TOKENS = 1000 };
-
-static size_t count_words(text words) {
-    static pattern word = PATTERN("[\\p{L}\\p{M}\\p{N}]+");
-    size_t count = 0;
-    for (text found; pattern_next(&found, &word, &words);)
-        count++;
-    return count;
-}
-
-/* Ollama, for one, drops what does not fit its context and still answers. Each word takes at least
- * one token. A count below any context's size is a placeholder, or leaves out a cached prefix. */
-static bool was_cut_by_server(const completion *reply, const model_prompt *prompt) {
-    return reply->prompt_tokens >= SMALLEST_CONTEXT_TOKENS &&
-           reply->prompt_tokens < (double)(count_words(prompt->system) + count_words(prompt->user));
-}
+enum { MOST_TRIES = 3, FIRST_PAUSE_MS = 200, NAP_MS = 5 };
 
 static int read_reply(opinion *out, arena *memory, const completion *reply, model_prompt prompt) {
-    if (was_cut_by_server(reply, &prompt))
+    if (chat_was_cut(reply->prompt_tokens, prompt.system, prompt.user))
         prompt.caveat =
             "The model's server read only a part of the prompt. Raise its context size.";
     return model_verdict_parse(out, memory, reply->answer, &prompt);
