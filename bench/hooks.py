@@ -8,8 +8,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from program import PROGRAM
 from timing import milliseconds, processor
+from warm import PROGRAM
 
 RUNS = 200
 LOG_ENTRIES = 10_000

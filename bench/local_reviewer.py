@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from program import review
+from warm import review
 
 WRONG_ALLOWS, NEEDLESS_ASKS = 0.05, 0.1
 

@@ -36,3 +36,11 @@ class Sayso:
         if outcome["status"] != "ok":
             raise RuntimeError(f"sayso gave no answer: {outcome}")
         return outcome["result"]
+
+
+def review(entry: Any, calls: list[Any]) -> list[Any]:
+    """The opinions of the model reviewer with that chain entry, without the rest of the chain."""
+    command = [str(PROGRAM.parent / "tests/tool_model_review"), json.dumps(entry)]
+    lines = "".join(json.dumps(call) + "\n" for call in calls)
+    done = subprocess.run(command, input=lines.encode(), stdout=subprocess.PIPE, check=True)
+    return [json.loads(line) for line in done.stdout.splitlines()]

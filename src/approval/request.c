@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "approval/members.h"
+#include "contract/document.h"
 
 enum { STRICT = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, MAX_NAME_BYTES = 4096 };
 
@@ -27,9 +28,10 @@ int request_parse_json(json_t **out, text source, const char *what) {
     if (!*out && json_error_code(&error) == json_error_numeric_overflow)
         *out = json_loadb(source.bytes, source.length, STRICT | JSON_DECODE_INT_AS_REAL, &error);
     return *out ? SAYSO_OK
-                : error_invalid("The %s is not valid JSON at line %d, column %d: %s. Send one JSON "
-                                "value, in UTF-8.",
-                                what, error.line, error.column, error.text);
+                : error_invalid(
+                      "The %s is not valid JSON at line %d, column %d: %.*s. Send one JSON "
+                      "value, in UTF-8.",
+                      what, error.line, error.column, document_cause_length(&error), error.text);
 }
 
 static bool is_absent(const json_t *value) {

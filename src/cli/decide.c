@@ -4,7 +4,8 @@
 #include "requests.h"
 #include "view.h"
 
-static int respond(session *current, const input *source, bool as_line) {
+static int respond(session *current, const input *source, bool as_line, void *context) {
+    (void)context;
     sayso_outcome *outcome;
     int status = session_decide(&outcome, current, source->bytes, source->length);
     if (!as_line)
@@ -18,5 +19,5 @@ static int respond(session *current, const input *source, bool as_line) {
 }
 
 int run_decide(session *current, const arguments *given) {
-    return requests_answer(current, given, respond);
+    return requests_answer(current, given, respond, NULL);
 }

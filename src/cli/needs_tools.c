@@ -22,7 +22,8 @@ static int ask(json_t **verdict, session *current, const input *source) {
     return status;
 }
 
-static int respond(session *current, const input *source, bool as_line) {
+static int respond(session *current, const input *source, bool as_line, void *context) {
+    (void)context;
     json_t *verdict = NULL;
     int status = ask(&verdict, current, source);
     for (int pulls = 0; session_may_pull(current, member(verdict, "pull"), pulls); pulls++) {
@@ -51,5 +52,5 @@ static int respond(session *current, const input *source, bool as_line) {
 }
 
 int run_needs_tools(session *current, const arguments *given) {
-    return requests_answer(current, given, respond);
+    return requests_answer(current, given, respond, NULL);
 }

@@ -7,8 +7,8 @@
 
 /* Answers what `source` has just read, and returns its status. With `as_line`, it prints exactly
  * one line of JSON, whatever happens. */
-typedef int responder(session *current, const input *source, bool as_line);
+typedef int responder(session *current, const input *source, bool as_line, void *context);
 
-int requests_answer(session *current, const arguments *given, responder *respond);
+int requests_answer(session *current, const arguments *given, responder *respond, void *context);
 
 #endif
