@@ -32,6 +32,10 @@ list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 
 # Without contraction, every tile of a product rounds alike, whatever its shape.
 set(kernel_flags -ffp-contract=off -fno-math-errno)
+if(SAYSO_SANITIZE)
+  # These two checks take vectors out of registers, and make a model a hundred times slower.
+  list(APPEND kernel_flags -fno-sanitize=signed-integer-overflow -fno-sanitize-address-use-after-scope)
+endif()
 set_source_files_properties(src/kernels/portable.c PROPERTIES COMPILE_OPTIONS "${kernel_flags}")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(src/kernels/avx2.c
