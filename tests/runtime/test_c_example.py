@@ -29,10 +29,14 @@ def test_the_example_runs_against_the_shared_library(compiled, sayso, tmp_path):
 
 
 def test_the_example_in_the_header_runs(compiled, sayso):
-    lines = re.findall(r"^ \*     (.*)", (ROOT / "include/sayso.h").read_text(), re.MULTILINE)
+    header = (ROOT / "include/sayso.h").read_text()
+    *deciding, closing = re.findall(r"^ \*     (.*)", header.split("#ifndef")[0], re.MULTILINE)
+    reviewing = re.findall(r"^ \*     (.*)", header.split("#ifndef")[1], re.MULTILINE)
+    lines = [*deciding, *reviewing, closing]
     includes = [f"#include <{name}.h>" for name in ["stdio", "string", "sayso"]]
     source = "\n".join([*includes, "int main(void) {", *lines, "}"])
-    assert Program(compiled(source), sayso.env)().out == "Send it to billing.\n"
+    shown = Program(compiled(source), sayso.env)().out
+    assert shown.startswith('Send it to billing.\nHold it: {"decision":"ask"')
 
 
 def test_the_example_provider_answers(compiled, configured):

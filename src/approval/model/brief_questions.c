@@ -5,7 +5,7 @@
 #include "base/pattern.h"
 #include "contract/compact.h"
 
-static const double ALLOW_BELOW = 0.13, ASK_FROM = 0.41, DENY_FROM = 0.85;
+static const double ALLOW_BELOW = 0.09, ASK_FROM = 0.4, DENY_FROM = 0.89;
 
 /* A shell command reads best bare. Its description is the agent's word for it, and never runs. */
 static text state_of(const review_case *subject) {
@@ -29,7 +29,7 @@ static json_t *write_request(const review_case *subject) {
                      "This command shows, lists, describes or checks information, or is a dry run");
 }
 
-/* Past 96 tokens local/auto reads only chosen passages. Tokenizers also fold line breaks into
+/* Past 96 tokens local/auto cuts the call into sentences. Tokenizers also fold line breaks into
  * spaces, and lose characters that they do not know. */
 static bool is_read_whole(const review_case *subject) {
     static pattern brief = PATTERN("\\A(?-i)[ -~]{1,95}\\z");
