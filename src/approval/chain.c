@@ -78,8 +78,7 @@ static hint_mode find_hint_mode(const review *self) {
 /* Hints are a server's claims, so they never clear a command line or what `effects` objects to. */
 static review_verdict allow_if_unsuspected(review *self, const char *rationale) {
     const tool_call *call = &self->request->call;
-    if (tool_is_shell(call->tool) || call_command_key(call) ||
-        find_effects(self, call->arguments).count > 0)
+    if (call_has_command(call) || find_effects(self, call->arguments).count > 0)
         return (review_verdict){0};
     return verdict_of(BY_RULE, DECISION_ALLOW, RISK_LOW, rationale);
 }

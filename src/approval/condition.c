@@ -201,10 +201,8 @@ match condition_test(const condition *self, const json_t *arguments) {
     return holds ? MATCH_YES : MATCH_NO;
 }
 
-static bool names(const condition *self, const char *key) {
-    return self->steps.count == 1 && strcmp(self->steps.items[0], key) == 0;
-}
-
-bool condition_searches(const condition *self, const char *key) {
-    return self->kind == REGEX && names(self, key);
+text condition_searched(const char **key, const condition *self, const json_t *arguments) {
+    const json_t *value = self->kind == REGEX ? follow(self, arguments) : NULL;
+    *key = self->steps.count > 0 ? self->steps.items[0] : "";
+    return (text){json_string_value(value), json_string_length(value)};
 }

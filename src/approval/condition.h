@@ -14,7 +14,8 @@ int condition_read(const condition **out, arena *memory, const json5 *entry);
 
 match condition_test(const condition *self, const json_t *arguments);
 
-/* Whether it tests that member of the arguments by a pattern, and not by its whole value. */
-bool condition_searches(const condition *self, const char *key);
+/* The string that a `regex` would search, with NULL bytes if there is none. `*key` is the first
+ * step of the path to it. */
+text condition_searched(const char **key, const condition *self, const json_t *arguments);
 
 #endif

@@ -79,12 +79,15 @@ static void add_message(conversation *out, arena *memory, message_role role, jso
 
 /* Chat APIs put tools' results in the user's turns, and those are not the person's words. */
 static void add_block(conversation *out, arena *memory, message_role role, json_t *block) {
+    bool is_words = !json_object_get(block, "type") || member_is(block, "type", "text") ||
+                    member_is(block, "type", "input_text") ||
+                    member_is(block, "type", "output_text");
     if (member_is(block, "type", "tool_result"))
         add_message(out, memory, ROLE_TOOL_RESULT, json_object_get(block, "content"));
     else if (member_is(block, "type", "tool_use"))
         add_message(out, memory, ROLE_TOOL_CALL, block);
     else
-        add_message(out, memory, role,
+        add_message(out, memory, is_words ? role : ROLE_TOOL_RESULT,
                     json_is_string(block) ? block : json_object_get(block, "text"));
 }
 
@@ -93,6 +96,8 @@ static message_role role_of(const json_t *message) {
                                         [ROLE_ASSISTANT] = "assistant",
                                         [ROLE_TOOL_CALL] = "tool_call",
                                         [ROLE_TOOL_RESULT] = "tool"};
+    if (member_string(message, "tool_call_id"))
+        return ROLE_TOOL_RESULT;
     for (size_t role = ROLE_USER; role < COUNT_OF(names); role++)
         if (member_is(message, "role", names[role]))
             return (message_role)role;
@@ -109,7 +114,9 @@ int request_read_conversation(conversation *out, arena *memory, json_t *messages
         const json_t *calls = json_object_get(message, "tool_calls");
         if (!member_string(message, "role") || (!content && !calls))
             return error_invalid("conversation[%zu] must have a role and content.", i);
-        if (!json_is_array(content))
+        if (json_is_object(content) && role_of(message) == ROLE_USER)
+            add_block(out, memory, ROLE_USER, content);
+        else if (!json_is_array(content))
             add_message(out, memory, role_of(message), content);
         for (size_t j = 0; j < json_array_size(content); j++)
             add_block(out, memory, role_of(message), json_array_get(content, j));
@@ -198,4 +205,10 @@ const char *call_command_key(const tool_call *call) {
     if (json_is_string(json_object_get(call->arguments, "command")))
         return "command";
     return json_is_string(json_object_get(call->arguments, "cmd")) ? "cmd" : NULL;
+}
+
+bool call_has_command(const tool_call *call) {
+    return tool_is_shell(call->tool) || call_command_key(call) ||
+           json_is_array(json_object_get(call->arguments, "command")) ||
+           json_is_array(json_object_get(call->arguments, "cmd"));
 }

@@ -30,4 +30,7 @@ bool tool_is_shell(const char *tool);
 /* The member of the arguments that holds a command line, or NULL. */
 const char *call_command_key(const tool_call *call);
 
+/* Whether it runs a command in any form, such as a list of words. */
+bool call_has_command(const tool_call *call);
+
 #endif

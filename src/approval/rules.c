@@ -6,7 +6,7 @@
 
 #include "approval/members.h"
 #include "approval/request.h"
-#include "approval/shell/shell.h"
+#include "approval/spellings.h"
 #include "base/pattern.h"
 #include "config/fields.h"
 
@@ -17,6 +17,7 @@ typedef struct {
     const char *key; /* of the command line, or NULL */
     text line;
     shell_script script;
+    spellings commands;
     const char *real_cwd;
     bool moves; /* a command may run elsewhere than in cwd */
 } subject;
@@ -34,6 +35,12 @@ static subject split(arena *memory, const tool_call *call) {
     static pattern mover = PATTERN("\\A(?:cd|pushd|popd)\\z");
     subject self = {memory, call, .key = call_command_key(call)};
     self.real_cwd = realpath(call->cwd, arena_new(memory, char, PATH_MAX));
+    self.commands.memory = memory;
+    if (call_has_command(call)) {
+        spellings_add(&self.commands, call->arguments);
+        spellings_add(&self.commands, json_object_get(call->arguments, "command"));
+        spellings_add(&self.commands, json_object_get(call->arguments, "cmd"));
+    }
     if (!self.key)
         return self;
     self.line = compact_entry(memory, json_object_get(call->arguments, self.key));
@@ -49,19 +56,11 @@ static subject split(arena *memory, const tool_call *call) {
 }
 
 /* New arguments, with another command line. */
-static json_t *with_line(const subject *self, text line) {
-    json_t *arguments = json_copy(self->call->arguments);
-    json_object_set_new(arguments, self->key, json_stringn(line.bytes, line.length));
+static json_t *with_line(const subject *self, const char *key, text line) {
+    json_t *given = self->call->arguments;
+    json_t *arguments = json_is_object(given) ? json_copy(given) : json_object();
+    json_object_set_new(arguments, key, json_stringn(line.length ? line.bytes : "", line.length));
     return arguments;
-}
-
-static text join_words(arena *memory, const shell_node *command, bool as_written) {
-    text_builder joined = {.memory = memory};
-    for (const shell_word *word = command->words; word; word = word->next) {
-        text_append(&joined, as_written ? word->source : text_of(word->text));
-        text_append(&joined, text_of(word->next ? " " : ""));
-    }
-    return text_built(&joined);
 }
 
 static match test(const rule *self, const json_t *arguments) {
@@ -73,11 +72,8 @@ static match test(const rule *self, const json_t *arguments) {
     return weakest;
 }
 
-static match test_command(const rule *self, const subject *on, const shell_node *command,
-                          bool as_written) {
-    arena scratch = {0};
-    json_t *arguments = with_line(on, join_words(&scratch, command, as_written));
-    arena_free(&scratch);
+static match test_line(const rule *self, const subject *on, const char *key, text line) {
+    json_t *arguments = with_line(on, key, line);
     match found = test(self, arguments);
     json_decref(arguments);
     return found;
@@ -99,50 +95,55 @@ static bool applies(const rule *self, const subject *on) {
            (!strstr(on->call->cwd, "/..") && fnmatch(self->cwd, on->call->cwd, 0) == 0);
 }
 
-/* An ask or a deny holds for the whole line or any command in it, however that is quoted. */
+/* An ask or a deny holds for the whole line or any command in it. Where a host has the line under
+ * `cmd`, a rule written for `command` holds too. */
 static bool catches(const rule *self, const subject *on) {
     bool caught = test(self, on->call->arguments) != MATCH_NO;
-    for (size_t i = 0; !caught && i < on->script.commands.count; i++)
-        caught = test_command(self, on, on->script.commands.items[i], true) != MATCH_NO ||
-                 test_command(self, on, on->script.commands.items[i], false) != MATCH_NO;
+    bool has_cmd = json_object_get(on->call->arguments, "cmd");
+    for (size_t i = 0; !caught && i < on->commands.count; i++)
+        caught = test_line(self, on, "command", on->commands.items[i]) != MATCH_NO ||
+                 (has_cmd && test_line(self, on, "cmd", on->commands.items[i]) != MATCH_NO);
     return caught;
 }
 
-static bool searches(const rule *self, const char *key) {
-    for (size_t i = 0; i < self->when.count; i++)
-        if (condition_searches(self->when.items[i], key))
-            return true;
-    return false;
+static bool is_command_part(const subject *on, const char *key) {
+    return call_has_command(on->call) && (!json_is_object(on->call->arguments) ||
+                                          strcmp(key, "command") == 0 || strcmp(key, "cmd") == 0);
 }
 
 /* A pattern never vouches for a whole command line, or for a path that climbs back out. */
 static bool allows_whole(const rule *self, const subject *on) {
     static pattern climb = PATTERN("(?:\\A|/)\\.\\.(?:/|\\z)");
-    const char *key;
-    json_t *value;
-    json_object_foreach(on->call->arguments, key, value) {
-        if (searches(self, key) && ((on->key && strcmp(key, on->key) == 0) ||
-                                    pattern_matches(&climb, compact_entry(on->memory, value))))
+    for (size_t i = 0; i < self->when.count; i++) {
+        const char *key;
+        text searched = condition_searched(&key, self->when.items[i], on->call->arguments);
+        if (searched.bytes && (is_command_part(on, key) || pattern_matches(&climb, searched)))
             return false;
     }
     return test(self, on->call->arguments) == MATCH_YES;
 }
 
-/* Its words say all that it runs: none is computed, and none is a script for another shell. */
+/* Its words say all that it does: none is computed, is a script for another shell, or leaves a
+ * folder that it has just named. */
 static bool is_plain(const shell_node *command) {
-    static pattern shell = PATTERN("(?:\\A|/)(?:\\w{0,4}sh|eval|su|watch|parallel)\\z"),
-                   script = PATTERN("[;&|<>`\\n#]|\\$\\(");
-    for (const shell_word *word = command->words; word; word = word->next)
+    static pattern script = PATTERN("[;&|<>`\\n#]|\\$\\("),
+                   climb = PATTERN("[^./]/(?:\\.?/)*+\\.\\.(?:/|\\z)");
+    bool has_shell = false;
+    for (const shell_word *word = command->words; word; word = word->next) {
         if (word->computed)
             return false;
-    return command->words && !(has_word(command, &script) && has_word(command, &shell));
+        has_shell |= word_is_shell(word);
+    }
+    return command->words && !has_word(command, &climb) &&
+           !(has_shell && has_word(command, &script));
 }
 
 static const rule *find_cover(const rule_list *rules, const subject *on,
                               const shell_node *command) {
+    text written = command_joined(on->memory, command->words, true);
     for (const rule *each = rules->items; each < rules->items + rules->count; each++)
         if (each->decision == DECISION_ALLOW && applies(each, on) &&
-            test_command(each, on, command, true) == MATCH_YES)
+            test_line(each, on, on->key, written) == MATCH_YES)
             return is_plain(command) ? each : NULL;
     return NULL;
 }
@@ -161,7 +162,7 @@ static bool blank_out(char *copy, text line, const shell_node *command) {
 }
 
 static effects_report probe_line(effects_probe probe, const subject *on, text line) {
-    json_t *arguments = with_line(on, line);
+    json_t *arguments = with_line(on, on->key, line);
     effects_report report = probe.review(probe.context, arguments);
     json_decref(arguments);
     return report;
@@ -178,13 +179,14 @@ static bool finds_no_more(effects_report whole, effects_report part) {
     return shared == whole.count;
 }
 
-/* Rules may cover a line's commands one by one. What is left (other commands, redirections and
- * assignments) must be harmless, both alone and beside them. */
+/* Rules may cover a line's commands one by one. What is left (other commands, redirections,
+ * assignments, and a shell tool's other arguments) must be harmless, both alone and beside them. */
 static const rule *cover_line(const rule_list *rules, const subject *on, effects_probe probe) {
     const rule *first = NULL;
     char *rest = text_copy(on->memory, on->line);
     text_builder covered = {.memory = on->memory};
-    bool is_all_covered = true;
+    bool is_all_covered =
+        !tool_is_shell(on->call->tool) || json_object_size(on->call->arguments) == 1;
     for (size_t i = 0; i < on->script.commands.count; i++) {
         const shell_node *command = on->script.commands.items[i];
         const rule *cover = find_cover(rules, on, command);
@@ -194,7 +196,7 @@ static const rule *cover_line(const rule_list *rules, const subject *on, effects
         if (!blank_out(rest, on->line, command))
             return NULL;
         first = first ? first : cover;
-        text_append(&covered, join_words(on->memory, command, true));
+        text_append(&covered, command_joined(on->memory, command->words, true));
         text_append(&covered, text_of("\n"));
     }
     if (!first || (is_all_covered && on->script.commands.count == 1))
@@ -246,12 +248,14 @@ static effects_report probe_example(void *memory, const json_t *arguments) {
 static int check_examples(rule self, const json5 *entry, const char *key, bool must_match) {
     const json5 *examples;
     TRY(field_get(&examples, entry, key, JSON5_ARRAY));
+    const char *tool =
+        rules_name_tool(self.tool, "Bash") || tool_is_shell(self.tool) ? "Bash" : "other";
     self.tool = "*";
     self.cwd = NULL;
     for (size_t i = 0; examples && i < examples->children.count; i++) {
         const json5 *example = examples->children.items[i];
         arena memory = {0};
-        tool_call call = {.tool = "Bash", .arguments = json5_to_json(example), .cwd = "/"};
+        tool_call call = {.tool = tool, .arguments = json5_to_json(example), .cwd = "/"};
         bool matches = rules_match(&(rule_list){&self, 1, 1}, &memory, &call,
                                    (effects_probe){probe_example, &memory});
         json_decref(call.arguments);
