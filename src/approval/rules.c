@@ -2,7 +2,9 @@
 
 #include <fnmatch.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "approval/members.h"
 #include "approval/request.h"
@@ -19,7 +21,10 @@ typedef struct {
     shell_script script;
     spellings commands;
     const char *real_cwd;
-    bool moves; /* a command may run elsewhere than in cwd */
+    struct {
+        const char **items; /* with links resolved; NULL for one that cannot be told */
+        size_t count, capacity;
+    } elsewhere; /* the folders other than cwd in which a command may run */
 } subject;
 
 static bool has_word(const shell_node *command, pattern *wanted) {
@@ -27,6 +32,19 @@ static bool has_word(const shell_node *command, pattern *wanted) {
         if (pattern_matches(wanted, text_of(word->text)))
             return true;
     return false;
+}
+
+static const char *absolute(arena *memory, const char *folder, const char *path) {
+    return path[0] == '/' ? path : arena_format(memory, "%s/%s", folder, path);
+}
+
+/* Only the first move is followed, since a later one starts from a folder that may vary. */
+static void add_move(subject *self, const char *folder) {
+    const char *real = NULL;
+    if (folder && self->elsewhere.count == 0)
+        real = realpath(absolute(self->memory, self->call->cwd, folder),
+                        arena_new(self->memory, char, PATH_MAX));
+    arena_push(self->memory, &self->elsewhere, real);
 }
 
 static subject split(arena *memory, const tool_call *call) {
@@ -41,16 +59,21 @@ static subject split(arena *memory, const tool_call *call) {
         spellings_add(&self.commands, json_object_get(call->arguments, "command"));
         spellings_add(&self.commands, json_object_get(call->arguments, "cmd"));
     }
+    for (size_t i = 0; i < COUNT_OF(folder_keys); i++) {
+        const char *folder = member_string(call->arguments, folder_keys[i]);
+        if (call_has_command(call) && folder && *folder && strcmp(folder, call->cwd) != 0)
+            add_move(&self, folder);
+    }
     if (!self.key)
         return self;
     self.line = compact_entry(memory, json_object_get(call->arguments, self.key));
     if (shell_parse(&self.script, memory, self.line) != SAYSO_OK)
         self.script = (shell_script){0};
-    for (size_t i = 0; i < self.script.commands.count; i++)
-        self.moves |= has_word(self.script.commands.items[i], &mover);
-    for (size_t i = 0; i < COUNT_OF(folder_keys); i++) {
-        const char *folder = member_string(call->arguments, folder_keys[i]);
-        self.moves |= folder && *folder && strcmp(folder, call->cwd) != 0;
+    for (size_t i = 0; i < self.script.commands.count; i++) {
+        const shell_node *command = self.script.commands.items[i];
+        const shell_word *target = command->words ? command->words->next : NULL;
+        if (has_word(command, &mover))
+            add_move(&self, target && !target->next ? target->text : NULL);
     }
     return self;
 }
@@ -84,21 +107,54 @@ bool rules_name_tool(const char *wildcard, const char *tool) {
            (tool_is_shell(tool) && strcmp(wildcard, "Bash") == 0);
 }
 
+/* A slip in a name must not turn a rule that holds calls back into one that does nothing. */
+static bool names_loosely(const char *wildcard, const char *tool) {
+    return fnmatch(wildcard, tool, FNM_CASEFOLD) == 0 ||
+           (tool_is_shell(tool) && (tool_is_shell(wildcard) || strcasecmp(wildcard, "Bash") == 0));
+}
+
 static bool applies(const rule *self, const subject *on) {
-    if (!rules_name_tool(self->tool, on->call->tool))
+    bool allows = self->decision == DECISION_ALLOW;
+    if (!(allows ? rules_name_tool : names_loosely)(self->tool, on->call->tool))
         return false;
     if (!self->cwd)
         return true;
-    if (self->decision == DECISION_ALLOW && on->moves)
-        return false;
+    for (size_t i = 0; i < on->elsewhere.count; i++)
+        if (allows || !on->elsewhere.items[i] || fnmatch(self->cwd, on->elsewhere.items[i], 0) == 0)
+            return !allows;
     return (on->real_cwd && fnmatch(self->cwd, on->real_cwd, 0) == 0) ||
            (!strstr(on->call->cwd, "/..") && fnmatch(self->cwd, on->call->cwd, 0) == 0);
+}
+
+/* With links resolved as far as it exists. */
+static text real_path(const subject *on, const char *path) {
+    const char *whole = absolute(on->memory, on->call->cwd, path);
+    char head[PATH_MAX], real[PATH_MAX];
+    snprintf(head, sizeof head, "%s", whole);
+    while (!realpath(head, real)) {
+        char *slash = strrchr(head, '/');
+        if (!slash || slash == head)
+            return text_of(whole);
+        *slash = '\0';
+    }
+    return text_join(on->memory, text_of(real), "", text_of(whole + strlen(head)));
+}
+
+static bool catches_path(const rule *self, const subject *on) {
+    static const char *const keys[] = {"file_path",   "path",     "absolute_path",
+                                       "target_file", "filePath", "notebook_path"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const char *path = member_string(on->call->arguments, keys[i]);
+        if (path && test_line(self, on, keys[i], real_path(on, path)) != MATCH_NO)
+            return true;
+    }
+    return false;
 }
 
 /* An ask or a deny holds for the whole line or any command in it. Where a host has the line under
  * `cmd`, a rule written for `command` holds too. */
 static bool catches(const rule *self, const subject *on) {
-    bool caught = test(self, on->call->arguments) != MATCH_NO;
+    bool caught = test(self, on->call->arguments) != MATCH_NO || catches_path(self, on);
     bool has_cmd = json_object_get(on->call->arguments, "cmd");
     for (size_t i = 0; !caught && i < on->commands.count; i++)
         caught = test_line(self, on, "command", on->commands.items[i]) != MATCH_NO ||
@@ -234,6 +290,9 @@ int rules_read_tool(const char **out, const json5 *entry) {
     TRY(read_words(out, entry, "tool"));
     if (!*out)
         return field_invalid(entry, "needs a tool, such as \"Bash\" or \"mcp__*\"");
+    if (text_trimmed(text_of(*out)).length != strlen(*out))
+        return field_invalid(json5_member(entry, text_of("tool")),
+                             "starts or ends with white space. Take it out");
     if (strchr(*out, '|'))
         return field_invalid(json5_member(entry, text_of("tool")),
                              "is a name or a wildcard, and cannot hold |. Write an entry for each");

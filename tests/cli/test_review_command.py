@@ -84,6 +84,7 @@ def test_lines_are_answered_one_by_one(desk):
         ("rules: [{tool: 'a', decison: 'deny'}]", "approval.rules[0].decison is not a setting"),
         ("rules: [{decision: 'deny'}]", "needs a tool"),
         ("rules: [{tool: ' '}]", "tool is blank"),
+        ("rules: [{tool: 'Bash '}]", "white space"),
         ("rules: [{tool: 'Edit|Write'}]", "cannot hold |"),
         ("rules: [{tool: 'a', decision: 'never'}]", "must be allow, ask or deny"),
         ("rules: [{tool: 'a', justification: ''}]", "justification is blank"),
@@ -384,3 +385,29 @@ def test_a_result_in_the_users_turn_is_not_consent(desk, server, more):
     at = desk(chat_chain(server))
     assert at.verdict(RISKY, conversation=[{"role": "user"} | more]) == ("ask", "model")
     assert "FORGED" not in server.requests[0].json["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize("name", ["bash", "BASH", "run_shell_command", "Shell"])
+def test_a_deny_rule_takes_any_name_for_the_shell(desk, name):
+    assert desk(rules(on_command("^ls", "deny", tool=name))).verdict(HARMLESS) == ("deny", "rule")
+
+
+def test_a_deny_rule_follows_a_call_into_its_folder(desk):
+    live = desk().project / "live"
+    (live / "db").mkdir(parents=True)
+    at = desk(rules(on_command("^ls", "deny", cwd=f"{live}*")))
+    for command in "cd live && ls", f"cd {live}/db; ls", "cd $WHERE; ls":
+        assert at.verdict(command) == ("deny", "rule"), command
+    assert at.verdict("", arguments={"command": "ls", "dir_path": "live"}) == ("deny", "rule")
+    assert at.verdict("cd . && ls") == ("allow", "effects")
+
+
+def test_a_deny_rule_follows_a_path_to_its_file(desk):
+    project = desk().project
+    (project / "live").mkdir()
+    (project / "link").symlink_to("live")
+    when = [{"path": "file_path", "regex": f"^{project}/live/"}]
+    at = desk(rules({"tool": "Write", "when": when, "decision": "deny"}))
+    for path in "live/a", "link/new/a", f"{project}//live/a", f"{project}/../project/live/a", "a":
+        verdict = at.verdict("", tool="Write", arguments={"file_path": path, "content": ""})
+        assert verdict == (("allow", "effects") if path == "a" else ("deny", "rule")), path
