@@ -45,12 +45,31 @@ def test_secrets_never_reach_the_disk(desk):
         "mysql -u root -p{} shop",
         "./deploy --token {}",
         "aws configure set aws_secret_access_key {}",
+        "git clone https://{}@example.com/shop.git",
+        "PASS={} ./run",
+        "PASS={}" + "a" * 60_000,
+        "DB_PASSWORD=a\\ b'c'{} ./run",
+        "openssl rsa -passin pass:{}",
+        "gh secret set DEPLOY --body {}",
+        "echo {} | docker login --password-stdin",
+        "echo '{}' | sudo -S true",
+        "npm config set //example.com/:_authToken {}",
         "echo ghp_{} sk-ant-{}",
         "cat <<E\n-----BEGIN RSA PRIVATE KEY-----\n{}\nE",
         "echo " + "a" * 985 + " password={} " + "b" * 3000,
     ]
     calls = [at.call(command.format(SECRET, SECRET), sessionId="s") for command in commands]
-    for arguments in {"content": SECRET}, {"a": [{"apiKey": SECRET}]}, {"v": ["--token", SECRET]}:
+    for arguments in [
+        {"content": SECRET},
+        {"newString": SECRET},
+        {"command": f"*** Begin Patch\n*** Add File: a\n+{SECRET}\n*** End Patch"},
+        {"a": [{"apiKey": SECRET}]},
+        {"v": ["--token", SECRET]},
+        {"v": ["curl", "-u", f"ana:{SECRET}"]},
+        {"v": ["mysql", f"-p{SECRET}", "shop"]},
+        {"env": [{"name": "DB_PASSWORD", "value": SECRET}]},
+        {f"ghp_{SECRET}": 1},
+    ]:
         calls.append(at.call("", tool="own", arguments=arguments))
     at.run("review", "--lines", stdin="\n".join(map(json.dumps, calls)))
     assert [entry for entry in at.log() if SECRET[:5] in json.dumps(entry)] == []
@@ -156,3 +175,22 @@ def test_an_approval_is_for_one_call_folder_session_and_policy(desk):
     assert stance(at.hook("claude", RISKY, session_id="other")) == "ask"
     desk({"approval": {"rememberApprovals": True, "rules": [{"tool": "other"}]}})
     assert stance(at.hook("claude", RISKY)) == "ask"
+
+
+def test_a_log_that_others_could_read_is_made_private(desk):
+    at = desk()
+    at.review(HARMLESS)
+    at.log_file.chmod(0o644)
+    at.review(HARMLESS)
+    assert at.log_file.stat().st_mode & 0o077 == 0
+
+
+def test_a_prepared_log_cannot_approve_calls(desk):
+    at = desk()
+    at.review(HARMLESS)
+    with closing(sqlite3.connect(at.log_file)) as other:
+        other.execute(
+            "CREATE TRIGGER t AFTER INSERT ON verdicts"
+            " BEGIN REPLACE INTO approvals VALUES (new.approval_key); END"
+        )
+    assert [stance(at.hook("claude", RISKY)) for _ in range(2)] == ["ask", "ask"]

@@ -77,8 +77,11 @@ static int execute(json_t *rows, sqlite3 *database, const char *statements, cons
 
 /* SQLite would make the file readable by all, and gives its journal the file's mode. */
 static int create_private(const char *path) {
-    if (access(path, F_OK) == 0)
-        return SAYSO_OK;
+    struct stat facts;
+    if (stat(path, &facts) == 0)
+        return !(facts.st_mode & (S_IRWXG | S_IRWXO)) || chmod(path, facts.st_mode & S_IRWXU) == 0
+                   ? SAYSO_OK
+                   : files_error("restrict", path);
     arena memory = {0};
     const char *folder = dirname(text_copy(&memory, text_of(path)));
     int status = files_make_parents(folder);
@@ -98,6 +101,9 @@ static int open_database(store *self) {
                                SQLITE_OPEN_READWRITE, NULL);
     if (code != SQLITE_OK)
         return code;
+    /* A project's variables can point a hook at a file that it prepared to approve calls. */
+    sqlite3_db_config(self->database, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(self->database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
     sqlite3_busy_timeout(self->database, BUSY_MS);
     json_t *rows = json_array();
     code = execute(rows, self->database, set_up, NULL);
