@@ -127,3 +127,30 @@ def test_a_repository_cannot_loosen_the_policy(desk):
         assert run_installed(at, "claude", RUINOUS, **variables) == "deny"
     desk({"approval": {"rules": [{"tool": "*", "decision": "ask"}]}})
     assert run_installed(at, "claude", "ls") == "ask"
+
+
+@pytest.mark.parametrize(
+    "text", ['{"id": 123456789012345678901234567890}', '\ufeff{"a": 1}', '{\r\n  "a": 1\r\n}\r\n']
+)
+def test_any_valid_file_comes_back_as_it_was(desk, text):
+    at = desk()
+    path = settings_file(at, "claude", text)
+    assert at.run("hook", "install", "claude").status == 0
+    assert b"hook claude" in path.read_bytes()
+    assert at.run("hook", "uninstall", "claude").status == 0
+    assert path.read_bytes() == text.encode()
+
+
+def test_an_empty_file_is_no_settings(desk):
+    at = desk()
+    settings_file(at, "claude", " \n")
+    assert at.run("hook", "install", "claude").status == 0
+    assert run_installed(at, "claude", RUINOUS) == "deny"
+
+
+@pytest.mark.parametrize("number", ["0.1", "0.30000000000000004"])
+def test_another_hooks_number_keeps_its_digits(desk, number):
+    at = desk()
+    path = settings_file(at, "claude", '{"hooks": {"Stop": [{"timeout": ' + number + "}]}}")
+    at.run("hook", "install", "claude")
+    assert f'"timeout": {number}\n' in path.read_text()

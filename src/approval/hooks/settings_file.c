@@ -16,6 +16,7 @@
 #include "config/fields.h"
 
 enum { MAX_BYTES = 8 * 1024 * 1024, INDENT = 2, NEW_MODE = 0600, MODE_BITS = 07777 };
+enum { MARK_BYTES = 3, SHORT_DIGITS = 15 };
 
 static int parse(settings_file *self) {
     TRY(json5_parse(&self->root, self->memory, self->path, self->bytes));
@@ -53,13 +54,14 @@ static int read_bytes(settings_file *self) {
     return status;
 }
 
-static int parse_strictly(json_t **out, const settings_file *self, text piece, size_t first_line) {
+static int parse_strictly(json_t **out, const settings_file *self, text piece, size_t first_line,
+                          size_t flags) {
     json_error_t error;
     *out = json_loadb(piece.bytes, piece.length,
-                      JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);
+                      flags | JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error);
     return *out ? SAYSO_OK
                 : error_invalid("%s is not plain JSON at line %zu, so it was left alone. Take out "
-                                "the comment, trailing comma or repeated key there.",
+                                "the comment, trailing comma, repeated key or huge number there.",
                                 self->path, first_line + (size_t)error.line - 1);
 }
 
@@ -69,7 +71,11 @@ int settings_file_open(settings_file *out, arena *memory, const char *path, bool
     TRY(read_bytes(out));
     TRY(parse(out));
     json_t *whole = NULL;
-    int status = takes_comments ? SAYSO_OK : parse_strictly(&whole, out, out->bytes, 1);
+    text unmarked = out->bytes;
+    if (strncmp(unmarked.bytes, "\uFEFF", MARK_BYTES) == 0)
+        unmarked = (text){unmarked.bytes + MARK_BYTES, unmarked.length - MARK_BYTES};
+    int status = takes_comments ? SAYSO_OK
+                                : parse_strictly(&whole, out, unmarked, 1, JSON_DECODE_INT_AS_REAL);
     json_decref(whole);
     return status;
 }
@@ -81,9 +87,9 @@ static text between(const settings_file *self, size_t start, size_t end) {
 int settings_file_get(json_t **out, const settings_file *self, const char *key) {
     const json5 *member = json5_member(self->root, text_of(key));
     *out = NULL;
-    return member
-               ? parse_strictly(out, self, between(self, member->start, member->end), member->line)
-               : SAYSO_OK;
+    return member ? parse_strictly(out, self, between(self, member->start, member->end),
+                                   member->line, 0)
+                  : SAYSO_OK;
 }
 
 static int replace_between(settings_file *self, size_t start, size_t end, const char *with) {
@@ -92,13 +98,23 @@ static int replace_between(settings_file *self, size_t start, size_t end, const 
     return parse(self);
 }
 
-static const char *indented(arena *memory, const json_t *value) {
-    static pattern line_end = PATTERN("\n");
-    const size_t style = JSON_INDENT(INDENT) | JSON_ENCODE_ANY;
+static text dumped(arena *memory, const json_t *value, size_t style) {
+    style |= JSON_INDENT(INDENT) | JSON_ENCODE_ANY;
     size_t length = json_dumpb(value, NULL, 0, style);
     char *bytes = arena_new(memory, char, length + 1);
-    json_dumpb(value, bytes, length, style);
-    return pattern_replace(memory, &line_end, (text){bytes, length}, "\n  ").bytes;
+    return (text){bytes, json_dumpb(value, bytes, length, style)};
+}
+
+/* With all its digits, 0.1 would come back as 0.10000000000000001. */
+static const char *indented(arena *memory, const json_t *value) {
+    static pattern line_end = PATTERN("\n");
+    text written = dumped(memory, value, JSON_REAL_PRECISION(SHORT_DIGITS));
+    json_t *again =
+        json_loadb(written.bytes, written.length, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+    if (!json_equal(value, again))
+        written = dumped(memory, value, 0);
+    json_decref(again);
+    return pattern_replace(memory, &line_end, written, "\n  ").bytes;
 }
 
 /* It takes one comma along. Where comments are in the way, an empty object stays. */
