@@ -48,8 +48,13 @@ static void add_call(reading *self, const char *tool, json_t *arguments) {
 static text without_insertions(reading *self, text said) {
     static pattern insertion =
         PATTERN("(?s)<system-reminder>.*?</system-reminder>"
-                "|<(?!command-name>|command-args>)([a-z]++(?:[-_][a-z]++)++)[^<>]*+>.*</\\1>");
-    return pattern_replace(&self->memory, &insertion, said, "");
+                "(?!(?>.*?(?=</?system-reminder>))</)"
+                "|<(?!command-name>|command-args>)([a-z]++(?:[-_][a-z]++)++)[^<>]*+>.*</\\1>"
+                "|\\A\\s*+<[a-z-]+-(?:reminder|stdout|stderr|notification)>.*");
+    text typed = pattern_replace(&self->memory, &insertion, said, "");
+    bool gave_up = said.length > 0 && typed.bytes == said.bytes;
+    self->messages->lacks_user_text |= gave_up;
+    return gave_up ? text_of("") : typed;
 }
 
 /* Of a string, or of a list of blocks. */
@@ -67,7 +72,14 @@ static text words_of(reading *self, json_t *content) {
     return text_built(&words);
 }
 
+/* A reminder that has a block to itself holds nothing of the person's, whatever tags are in it. */
 static void add_person(reading *self, json_t *content) {
+    static pattern reminder = PATTERN("(?s)\\A\\s*+<system-reminder>.*</system-reminder>\\s*+\\z");
+    for (size_t i = json_array_size(content); i-- > 0 && json_array_size(content) > 1;) {
+        const char *said = member_string(json_array_get(content, i), "text");
+        if (said && pattern_matches(&reminder, text_of(said)))
+            json_array_remove(content, i);
+    }
     add(self, ROLE_USER, without_insertions(self, words_of(self, content)));
 }
 
@@ -77,7 +89,9 @@ static void add_agent(reading *self, json_t *content) {
         const json_t *block = json_array_get(content, i);
         if (member_is(block, "type", "tool_use"))
             add_call(self, member_string(block, "name"), json_object_get(block, "input"));
-        if (member_is(block, "name", "AskUserQuestion") && member_string(block, "id"))
+        /* The tool's input can hold answers too, and those are the agent's. */
+        if (member_is(block, "name", "AskUserQuestion") && member_string(block, "id") &&
+            !json_object_get(json_object_get(block, "input"), "answers"))
             json_object_set_new(self->questions, member_string(block, "id"), json_true());
     }
 }
@@ -187,9 +201,11 @@ static bool cursor_may_matter(text line) {
     return holds(line, "\"user\"");
 }
 
-/* Attached files come first and may hold the same tag, so the last one is the person's. */
+/* Attached files come first and may hold the same tag, so the last one is the person's, unless
+ * it too is inside another. */
 static void cursor_read(reading *self, const json_t *record) {
-    static pattern query = PATTERN("(?s)<user_query>\\K.*?(?=</?user_query>)");
+    static pattern query = PATTERN("(?s)<user_query>\\K.*?(?=</?user_query>)"),
+                   enclosed = PATTERN("\\A</user_query>[^<]*+</");
     json_t *content = json_object_get(json_object_get(record, "message"), "content");
     if (member_is(record, "role", "assistant"))
         add_agent(self, content);
@@ -197,7 +213,7 @@ static void cursor_read(reading *self, const json_t *record) {
         return;
     text rest = words_of(self, content), typed = without_insertions(self, rest);
     for (text found; pattern_next(&found, &query, &rest);)
-        typed = found;
+        typed = pattern_matches(&enclosed, rest) ? text_of("") : found;
     add(self, ROLE_USER, typed);
 }
 
