@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "approval/members.h"
 #include "approval/request.h"
@@ -126,12 +127,14 @@ static bool applies(const rule *self, const subject *on) {
            (!strstr(on->call->cwd, "/..") && fnmatch(self->cwd, on->call->cwd, 0) == 0);
 }
 
-/* With links resolved as far as it exists. */
+/* With links resolved as far as it exists. Empty if it goes through a link to nothing. */
 static text real_path(const subject *on, const char *path) {
     const char *whole = absolute(on->memory, on->call->cwd, path);
     char head[PATH_MAX], real[PATH_MAX];
     snprintf(head, sizeof head, "%s", whole);
     while (!realpath(head, real)) {
+        if (readlink(head, real, sizeof real) > 0)
+            return text_of("");
         char *slash = strrchr(head, '/');
         if (!slash || slash == head)
             return text_of(whole);
@@ -140,15 +143,35 @@ static text real_path(const subject *on, const char *path) {
     return text_join(on->memory, text_of(real), "", text_of(whole + strlen(head)));
 }
 
+static const char *const path_keys[] = {"file_path",   "path",     "absolute_path",
+                                        "target_file", "filePath", "notebook_path"};
+
 static bool catches_path(const rule *self, const subject *on) {
-    static const char *const keys[] = {"file_path",   "path",     "absolute_path",
-                                       "target_file", "filePath", "notebook_path"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        const char *path = member_string(on->call->arguments, keys[i]);
-        if (path && test_line(self, on, keys[i], real_path(on, path)) != MATCH_NO)
+    for (size_t i = 0; i < COUNT_OF(path_keys); i++) {
+        const char *path = member_string(on->call->arguments, path_keys[i]);
+        if (path && test_line(self, on, path_keys[i], real_path(on, path)) != MATCH_NO)
             return true;
     }
     return false;
+}
+
+/* A link in an allowed folder may lead out of it, so the rule must hold for the path's target too:
+ * as it is, or as seen from cwd. */
+static bool allows_target(const rule *self, const subject *on, const char *key) {
+    const char *path = member_string(on->call->arguments, key);
+    if (!path)
+        return true;
+    const text real = real_path(on, path);
+    const char *folder =
+        arena_format(on->memory, "%s/", on->real_cwd ? on->real_cwd : on->call->cwd);
+    if (test_line(self, on, key, real) == MATCH_YES)
+        return true;
+    if (strncmp(real.bytes, folder, strlen(folder)) != 0)
+        return false;
+    const char *inside = real.bytes + strlen(folder);
+    const char *start = path[0] == '/' ? on->call->cwd : strncmp(path, "./", 2) == 0 ? "." : NULL;
+    return test_line(self, on, key,
+                     text_of(start ? absolute(on->memory, start, inside) : inside)) == MATCH_YES;
 }
 
 /* An ask or a deny holds for the whole line or any command in it. Where a host has the line under
@@ -170,13 +193,18 @@ static bool is_command_part(const subject *on, const char *key) {
 /* A pattern never vouches for a whole command line, or for a path that climbs back out. */
 static bool allows_whole(const rule *self, const subject *on) {
     static pattern climb = PATTERN("(?:\\A|/)\\.\\.(?:/|\\z)");
+    bool has_pattern = false;
     for (size_t i = 0; i < self->when.count; i++) {
         const char *key;
         text searched = condition_searched(&key, self->when.items[i], on->call->arguments);
         if (searched.bytes && (is_command_part(on, key) || pattern_matches(&climb, searched)))
             return false;
+        has_pattern |= searched.bytes != NULL;
     }
-    return test(self, on->call->arguments) == MATCH_YES;
+    bool allowed = test(self, on->call->arguments) == MATCH_YES;
+    for (size_t i = 0; allowed && has_pattern && i < COUNT_OF(path_keys); i++)
+        allowed = allows_target(self, on, path_keys[i]);
+    return allowed;
 }
 
 /* Its words say all that it does: none is computed, is a script for another shell, or leaves a

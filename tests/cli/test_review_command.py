@@ -182,6 +182,19 @@ def test_an_allow_pattern_does_not_follow_a_path_back_out(desk):
         assert at.verdict("", tool="Write", arguments={"file_path": path})[0] == decision
 
 
+def test_an_allow_pattern_does_not_follow_a_link_out(desk, tmp_path):
+    notes = tmp_path / "project/notes"
+    notes.mkdir(parents=True)
+    (notes / "out").symlink_to(tmp_path)
+    (notes / "nowhere").symlink_to(tmp_path / "missing")
+    (notes / "near").symlink_to(notes)
+    at = desk(rules({"tool": "Write", "when": [{"path": "file_path", "regex": "(^|/)notes/"}]}))
+    for name, by_rule in [("a", True), ("near/a", True), ("out/a", False), ("nowhere", False)]:
+        for path in (f"notes/{name}", str(notes / name)):
+            call = {"tool": "Write", "arguments": {"file_path": path}, "cwd": str(notes.parent)}
+            assert (at.verdict("", **call) == ("allow", "rule")) == by_rule, path
+
+
 @pytest.mark.parametrize("decision, expected", [("deny", "deny"), ("allow", "ask")])
 def test_a_pattern_that_gives_up_takes_the_safe_side(desk, decision, expected):
     at = desk(rules(on_command("^(a+)+$", decision)))
