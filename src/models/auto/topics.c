@@ -118,10 +118,15 @@ static int look_again(inquiry *work, task *self) {
     }
     self->next = finish;
     const double total = log_total(state);
-    for (size_t i = 0; i < state->weighed && exp(highest - total) < state->weights->settled; i++) {
-        candidate *each = &state->ranked[i];
-        each->contends =
-            self->descriptions[each->option].length > 0 && exp(each->logit - total) > CONTENDING;
+    size_t contenders = 0;
+    for (candidate *each = state->ranked; each < state->ranked + state->weighed; each++) {
+        each->contends = exp(highest - total) < state->weights->settled &&
+                         self->descriptions[each->option].length > 0 &&
+                         exp(each->logit - total) > CONTENDING;
+        contenders += each->contends;
+    }
+    for (candidate *each = state->ranked; each < state->ranked + state->weighed; each++) {
+        each->contends = each->contends && contenders > 1;
         if (!each->contends)
             continue;
         const text part = each->like.best_part, label = self->labels[each->option];
