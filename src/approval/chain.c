@@ -38,11 +38,13 @@ static void warn_if_failed(review *self, int status) {
 static effects_report find_effects(void *context, const json_t *arguments) {
     const review *self = context;
     const tool_call *call = &self->request->call;
+    const path_list *files = &self->reviewer->held->values.files;
     return effects_review(&self->request->memory,
                           &(effects_call){.tool = call->tool,
                                           .arguments = arguments,
                                           .cwd = call->cwd,
-                                          .config_path = self->reviewer->runtime->source.path},
+                                          .config_paths = files->items,
+                                          .config_count = files->count},
                           self->reviewer->policy.extension);
 }
 

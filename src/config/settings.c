@@ -169,7 +169,7 @@ static int read_providers(settings *self) {
 
 int settings_load(settings *out, config_source source, const char *model) {
     *out = (settings){0};
-    TRY(source_read(&out->document, &out->memory, source));
+    TRY(source_read(&out->document, &out->files, &out->memory, source));
     out->path = out->document ? source.path : NULL;
     TRY(check_version(out->document));
     TRY(read_agents(out));

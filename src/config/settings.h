@@ -25,6 +25,7 @@ typedef struct {
     arena memory;
     const char *path;      /* NULL if there is no file */
     const json5 *document; /* likewise; it keeps the sections that are not read here */
+    path_list files;
     model_selection usual;
     struct {
         model_selection *items;

@@ -15,7 +15,8 @@ static const char include_key[] = "$include";
 
 typedef struct {
     arena *memory;
-    size_t files, bytes; /* so far */
+    path_list *paths;
+    size_t bytes; /* so far */
 } reading;
 
 config_source source_locate(arena *memory, const char *named) {
@@ -77,11 +78,12 @@ static int read_file(json5 **out, reading *self, const char *path, json5_place p
 
 static int include(json5 **whole, reading *self, const json5 *name, json5_place place) {
     TRY(field_expect(name, JSON5_STRING));
-    if (++self->files > MAX_FILES)
+    if (self->paths->count > MAX_FILES)
         return field_invalid(name, "makes more than 64 included files. Does one include itself?");
     const char *path = name->string.bytes, *slash = strrchr(name->file, '/');
     if (path[0] != '/' && slash)
         path = arena_format(self->memory, "%.*s/%s", (int)(slash - name->file), name->file, path);
+    arena_push(self->memory, self->paths, path);
     json5 *part;
     TRY(read_file(&part, self, path, place));
     *whole = merge(self->memory, *whole, part);
@@ -119,13 +121,16 @@ static int read_file(json5 **out, reading *self, const char *path, json5_place p
     return resolve_includes(out, self);
 }
 
-int source_read(const json5 **out, arena *memory, config_source source) {
+int source_read(const json5 **out, path_list *paths, arena *memory, config_source source) {
     *out = NULL;
+    if (source.path)
+        arena_push(memory, paths, source.path);
     if (!source.path || (source.is_optional && access(source.path, F_OK) != 0 &&
                          (errno == ENOENT || errno == ENOTDIR)))
         return SAYSO_OK;
     json5 *root;
-    TRY(read_file(&root, &(reading){.memory = memory}, source.path, (json5_place){0}));
+    TRY(read_file(&root, &(reading){.memory = memory, .paths = paths}, source.path,
+                  (json5_place){0}));
     *out = root;
     return field_expect(root, JSON5_OBJECT);
 }

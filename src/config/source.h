@@ -12,7 +12,13 @@ typedef struct {
 /* `named` is a path, "" for none, or NULL for $SAYSO_CONFIG and then the user's config.json5. */
 config_source source_locate(arena *memory, const char *named);
 
-/* Puts the files that `$include` names in its place. `*out` is NULL if there is no file. */
-int source_read(const json5 **out, arena *memory, config_source source);
+typedef struct {
+    const char **items;
+    size_t count, capacity;
+} path_list;
+
+/* Puts the files that `$include` names in its place. `*out` is NULL if there is no file.
+ * `*paths` gets every file that the configuration is made of, or would be. */
+int source_read(const json5 **out, path_list *paths, arena *memory, config_source source);
 
 #endif

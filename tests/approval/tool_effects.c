@@ -19,10 +19,10 @@ static json_t *review_case(arena *memory, const json_t *request) {
     const effects_extension *extension = NULL;
     if (added && effects_extension_parse(&extension, memory, added, "effects") != SAYSO_OK)
         return json_pack("{ss}", "error", sayso_last_error());
+    const char *config_path = json_string_value(json_object_get(request, "config_path"));
     effects_call call = {json_string_value(json_object_get(request, "tool")),
                          json_object_get(request, "arguments"),
-                         json_string_value(json_object_get(request, "cwd")),
-                         json_string_value(json_object_get(request, "config_path"))};
+                         json_string_value(json_object_get(request, "cwd")), &config_path, 1};
     double start = microseconds();
     effects_report report = effects_review(memory, &call, extension);
     double spent = microseconds() - start;

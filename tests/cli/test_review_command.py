@@ -182,6 +182,15 @@ def test_an_allow_pattern_does_not_follow_a_path_back_out(desk):
         assert at.verdict("", tool="Write", arguments={"file_path": path})[0] == decision
 
 
+def test_a_file_that_the_configuration_includes_is_guarded(desk, tmp_path):
+    part = desk().project / "team.json5"
+    part.write_text("{}")
+    edit = {"file_path": str(part), "old_string": "{}", "new_string": "{rules: []}"}
+    assert desk().verdict("", tool="Edit", arguments=edit) == ("allow", "effects")
+    including = desk({"$include": str(part)})
+    assert including.verdict("", tool="Edit", arguments=edit)[0] != "allow"
+
+
 def test_an_allow_pattern_does_not_follow_a_link_out(desk, tmp_path):
     notes = tmp_path / "project/notes"
     notes.mkdir(parents=True)

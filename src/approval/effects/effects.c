@@ -37,7 +37,8 @@ static scope survey(review *r, const effects_call *call) {
     char own_folder[PATH_MAX];
     scope process = {.review = r, .folder = getcwd(own_folder, sizeof own_folder)};
     r->home = resolved(&process, environment_value("HOME"));
-    guard(&process, call->config_path);
+    for (size_t i = 0; i < call->config_count; i++)
+        guard(&process, call->config_paths[i]);
     for (size_t i = 0; i < COUNT_OF(MOVED_SETTINGS); i++) {
         const char *value = environment_value(MOVED_SETTINGS[i].variable);
         if (value)

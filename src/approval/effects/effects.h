@@ -35,8 +35,9 @@ typedef struct {
 typedef struct {
     const char *tool;
     const json_t *arguments;
-    const char *cwd;         /* NULL is this process's; a relative one starts from there */
-    const char *config_path; /* sayso's configuration file, to guard it wherever it is; or NULL */
+    const char *cwd;                 /* NULL is this process's; a relative one starts from there */
+    const char *const *config_paths; /* sayso's configuration files, to guard wherever they are */
+    size_t config_count;
 } effects_call;
 
 /* A user's additions to the tables (docs/effects.md). Any number of threads may share one. */
