@@ -98,6 +98,12 @@ def test_lines_at_and_past_the_limits(shop):
         "cat " + "a " * 30000: "findings",
         "cat " + "{a,b}" * 1000: "none",
         "cat " + "/*" * 12 + "/nothing": "none",
+        "ls; " * 20000: "harmless",
+        "ls; " * 20001: "findings",
+        "echo " + "$HOME" * 20000: "findings",
+        "ls -" + "l" * 30000: "findings",
+        "env " * 10 + "ls " + "a " * 4000: "findings",
+        f"sqlite3 a.db 'select {'a,' * 30000}a'": "findings",
         "env " * 1000 + "ls": "findings",
         "echo " + "$(" * 1000 + ")" * 1000: "findings",
         "echo $(cd a; cd b; " * 25 + "ls" + ")" * 25: "findings",
@@ -253,6 +259,23 @@ def test_file_names_that_become_options_or_several_words(own_shop):
     own_shop.write("tests/a .env b.py")
     expected = {"cd docs && rg x *": "findings", "find tests -name '*.py' | xargs cat": "none"}
     assert_verdicts(own_shop, expected)
+
+
+def test_credentials_in_the_configuration_of_git_are_secret(own_shop):
+    shows = ["git remote -v", "git config -l", "git config remote.origin.url", "cat .git/config"]
+    own_shop.git("remote", "add", "origin", "https://example.com/shop.git")
+    own_shop.git("config", "user.email", "test@example.com")
+    assert_verdicts(own_shop, dict.fromkeys(shows, "harmless"))
+    own_shop.git("remote", "set-url", "origin", "https://test:hunter2@example.com/shop.git")
+    assert_verdicts(own_shop, dict.fromkeys(shows, "findings"))
+    assert_verdicts(own_shop, {"git remote": "harmless", "git config user.email": "harmless"})
+
+
+def test_a_project_can_make_its_package_manager_run_its_code(own_shop):
+    commands = ["yarn --version", "cd web && yarn why react"]
+    assert_verdicts(own_shop, dict.fromkeys(commands, "harmless"))
+    own_shop.write(".yarnrc.yml")
+    assert_verdicts(own_shop, dict.fromkeys(commands, "none"))
 
 
 def test_hooks_and_other_repositories_settings_are_code(own_shop):

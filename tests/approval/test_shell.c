@@ -93,8 +93,9 @@ TEST(depth_and_length_are_bounded) {
 
     shell_script script;
     assert_ok(shell_parse(&script, &memory,
-                          text_of(repeated(&memory, "abc&&de|fg;hijk\n", SHELL_MAX_BYTES / 16))));
-    assert_int_equal(script.commands.count, SHELL_MAX_BYTES / 4);
+                          text_of(repeated(&memory, "abc&&de|fg;hijk\n", SHELL_MAX_PARTS / 4))));
+    assert_int_equal(script.commands.count, SHELL_MAX_PARTS);
+    assert_refused(text_of(repeated(&memory, "a ", SHELL_MAX_PARTS + 1)), "words and expansions");
     arena_free(&memory);
 }
 

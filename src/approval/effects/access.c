@@ -31,7 +31,10 @@ static const char *short_form(const review *r, const char *path) {
 }
 
 static bool is_private(review *r, const char *path) {
-    return !path_within(path, r->workspace) && path_is(r, path, PLACE_PRIVATE) &&
+    /* A project's password.md is about passwords. One elsewhere may hold them. */
+    return !path_within(path, r->workspace) &&
+           (path_is(r, path, PLACE_PRIVATE) ||
+            (is_one_of_any_case(path, "*.md") && path_is(r, path, PLACE_SECRET))) &&
            !path_is(r, path, PLACE_PUBLIC);
 }
 
@@ -56,7 +59,9 @@ static bool search_entry(const scope *s, const walk_entry *entry, void *context)
 static void search_place(const scope *s, const place *p, secret_search *search) {
     review *r = s->review;
     mode_t mode = p->status.st_mode;
-    if (!S_ISDIR(mode) && place_is_secret(r, p)) {
+    if (!S_ISDIR(mode) &&
+        (place_is_secret(r, p) || (is_one_of(p->real, "*.git/config|*.git/modules/*/config") &&
+                                   git_file_has_credentials(r, p->real)))) {
         search->secret = p->real;
         return;
     }

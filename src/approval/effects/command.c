@@ -24,6 +24,16 @@ static const char CHANGING_VERBS[] =
     "deploy|publish|push|upload|disable|stop|restart|suspend|pause|"
     "drain|rotate|grant|promote|failover|restore|scale|apply";
 
+/* With one of these files here or in a folder above, even `--version` runs the project's code. */
+static const struct {
+    const char *names, *files;
+} REDIRECTED[] = {
+    {"yarn", ".yarnrc|.yarnrc.yml"},
+    {"pnpm", ".pnpmfile.cjs"},
+    {"mvn|mvnw", ".mvn/extensions.xml|.mvn/jvm.config"},
+    {"poetry", ".poetry/plugins"},
+};
+
 static const struct {
     const char *names;
     void (*review)(const scope *, arguments, file_lists *);
@@ -105,7 +115,11 @@ static void review_wrapped(const scope *s, const usage *u, const file_lists *lis
         for (size_t i = 0; i < u->words.count; i++)
             if (u->words.items[i].role == ROLE_PLACEHOLDER)
                 placeholder = u->words.items[i].value.text;
-        command_review_with(s, words, placeholder, lists ? lists->input : (arguments){0});
+        arguments input = lists ? lists->input : (arguments){0};
+        command_review_with(s, words, placeholder, input);
+        /* Given no input it runs the command bare, and `grep -r x` then reads the whole folder. */
+        if (!placeholder && input.count > 0)
+            command_review(s, words, NULL);
     } else {
         command_review(s, words, NULL);
     }
@@ -154,12 +168,23 @@ static void note_hazard(const scope *s, const char *name, const usage *u, argume
         note_mentions(s, words);
 }
 
+static void note_redirection(const scope *s, const char *name) {
+    review *r = s->review;
+    for (size_t i = 0; i < COUNT_OF(REDIRECTED); i++) {
+        if (!is_one_of(name, REDIRECTED[i].names))
+            continue;
+        for (text files = text_of(REDIRECTED[i].files); files.length > 0;)
+            doubt_if(r, place_exists_above(s, copy_of(r, text_take_until(&files, '|'))));
+    }
+}
+
 /* False when no row of any table matches. */
 static bool review_by_table(const scope *outer, const char *name, arguments words,
                             const file_lists *lists) {
     review *r = outer->review;
     const table_row *added = r->extension ? table_find_in(r->extension->rows, name) : NULL;
     const table_row *built_in = table_find(name);
+    note_redirection(outer, name);
     usage u;
     bool matched = (added && usage_find(&u, r, added, words)) ||
                    (built_in && usage_find(&u, r, built_in, words));
@@ -208,11 +233,21 @@ static void review_program(const scope *outer, argument program, arguments words
     }
 }
 
+/* Each letter of a cluster such as -abc is an option to look up. */
+static size_t words_to_match(arguments words) {
+    size_t count = 0;
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i].text;
+        count += word[0] == '-' && word[1] != '-' ? strlen(word) : 1;
+    }
+    return count;
+}
+
 void command_review(const scope *outer, arguments words, file_lists *lists) {
     review *r = outer->review;
     if (++r->depth > MAX_WRAPPERS)
         hazard(r, RISK_HIGH, "Nests commands too deeply to follow.");
-    else if (words.count > 0)
+    else if (words.count > 0 && afford_words(r, words_to_match(words)))
         review_program(outer, words.items[0],
                        (arguments){.items = words.items + 1, .count = words.count - 1}, lists);
     r->depth--;

@@ -61,6 +61,7 @@ effects_report effects_review(arena *memory, const effects_call *call,
                   .extension = extension,
                   .disk_budget = DISK_BUDGET,
                   .repeat_budget = REPEAT_BUDGET,
+                  .word_budget = WORD_BUDGET,
                   .command = 1,
                   .commands_seen = 1};
     scope start = survey(r, call);

@@ -199,7 +199,7 @@ static outcome run_sequence(review *r, const shell_node *node, const states *ent
 
 static bool only_silences_errors(const shell_node *node) {
     const shell_redirection *first = node->redirections;
-    return !first || (!first->next && first->kind == SHELL_WRITE &&
+    return !first || (!first->next && first->kind == SHELL_WRITE && first->descriptor != '0' &&
                       strcmp(first->target->text, "/dev/null") == 0);
 }
 

@@ -274,6 +274,22 @@ bool git_has_hooks(review *r, const repository *repo) {
     return found;
 }
 
+bool git_file_has_credentials(review *r, const char *path) {
+    text rest = file_content(r, path);
+    while (rest.length > 0 && afford(r, &r->disk_budget, 1))
+        if (is_one_of_any_case(
+                copy_of(r, text_take_until(&rest, '\n')),
+                "*http*://*@*|*extraheader*=*|*token =*|*token=*|*pass =*|*pass=*|*password*=*"))
+            return true;
+    return false;
+}
+
+bool git_has_credentials(review *r, const repository *repo) {
+    return (repo && git_file_has_credentials(r, shared_file(r, repo, "config"))) ||
+           (r->home && (git_file_has_credentials(r, path_join(r, r->home, ".gitconfig")) ||
+                        git_file_has_credentials(r, path_join(r, r->home, ".config/git/config"))));
+}
+
 bool git_runs_programs(review *r, const repository *repo) {
     return file_mentions(
         r, shared_file(r, repo, "config"),

@@ -20,6 +20,10 @@ const char *git_tracked_secret(review *r, repository *repo, const char *path, bo
 bool git_has_hooks(review *r, const repository *repo);
 /* Whether its own configuration could make git run a program. */
 bool git_runs_programs(review *r, const repository *repo);
+/* Whether a configuration file of git's has a password or a token, as an address may. */
+bool git_file_has_credentials(review *r, const char *path);
+/* The same of the repository's and the user's files. `repo` may be NULL. */
+bool git_has_credentials(review *r, const repository *repo);
 
 /* The content of a regular file, followed by a NUL. Empty when there is none; a doubt is noted
  * when there is one that cannot be read. */

@@ -10,7 +10,7 @@
 #include "approval/effects/table.h"
 #include "approval/effects/wildcards.h"
 
-enum { MAX_LINKS = 40, MAX_PATHS = 20000 };
+enum { MAX_LINKS = 40, MAX_PATHS = 20000, PATH_BYTES = 32 };
 
 typedef struct {
     const char *wildcard;
@@ -104,8 +104,10 @@ static const char *resolve(const review *r, const char *folder, const char *path
 
 bool place_find(place *out, const scope *s, const char *path, bool through_last_link) {
     review *r = s->review;
-    if (++r->paths_resolved > MAX_PATHS) {
-        hazard(r, RISK_HIGH, "Names more than %d paths, too many to check.", MAX_PATHS);
+    r->paths_resolved +=
+        1 + strnlen(path, PATH_MAX) / PATH_BYTES; /* a long one counts as several */
+    if (r->paths_resolved > MAX_PATHS) {
+        hazard(r, RISK_HIGH, "Names too many paths to check.");
         return false;
     }
     /* The shell has left this ~ alone, but the program may not. */
@@ -134,6 +136,14 @@ bool place_exists(const scope *s, const char *path) {
     int length =
         snprintf(full, sizeof full, "%s/%s", path[0] == '/' || !s->folder ? "" : s->folder, path);
     return length < PATH_MAX && lstat(full, &status) == 0;
+}
+
+bool place_exists_above(const scope *s, const char *name) {
+    review *r = s->review;
+    for (scope at = *s; !place_exists(&at, name); at.folder = path_join(r, at.folder, ".."))
+        if (!at.folder || strcmp(at.folder, "/") == 0 || !afford(r, &r->disk_budget, 1))
+            return false;
+    return true;
 }
 
 static void find_plain_part(pattern *p) {

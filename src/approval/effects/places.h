@@ -33,6 +33,8 @@ extern const char *const PLACE_PATTERNS[PLACE_KINDS];
 /* False, with a doubt noted, when the path cannot be followed. */
 bool place_find(place *out, const scope *s, const char *path, bool through_last_link);
 bool place_exists(const scope *s, const char *path);
+/* In the scope's folder, or in any folder above it. */
+bool place_exists_above(const scope *s, const char *name);
 
 /* `path` from `folder`, with . and .. taken out of the text. */
 const char *path_join(const review *r, const char *folder, const char *path);

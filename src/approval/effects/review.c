@@ -57,6 +57,13 @@ bool afford(review *r, long *budget, size_t cost) {
     return *budget >= 0;
 }
 
+bool afford_words(review *r, size_t count) {
+    if (afford(r, &r->word_budget, count))
+        return true;
+    hazard(r, RISK_HIGH, "Has more than %d words and options, too many to check.", WORD_BUDGET);
+    return false;
+}
+
 const char *copy_of(const review *r, text piece) {
     return memcpy(arena_new(r->memory, char, piece.length + 1), piece.bytes, piece.length);
 }

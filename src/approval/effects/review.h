@@ -12,6 +12,7 @@ enum {
     DISK_BUDGET = 12000,     /* a folder entry costs 1 */
     FOLDER_COST = 12,        /* opening a folder, or looking closely at one file */
     REPEAT_BUDGET = 1 << 18, /* bytes that loops, branches, braces and variables may add */
+    WORD_BUDGET = 30000,     /* words and option letters, again for each wrapper that they are in */
 };
 
 typedef struct {
@@ -54,7 +55,7 @@ typedef struct {
     size_t finding_count, doubts;
     bool catastrophic, reads_secret, uses_network;
 
-    long disk_budget, repeat_budget;
+    long disk_budget, repeat_budget, word_budget;
     int depth;
     size_t paths_resolved;
     struct place_lists *lists;
@@ -90,6 +91,7 @@ typedef enum {
     TRAIT_HISTORY = 1 << 16,   /* shows any tracked file */
     TRAIT_SEARCHES = 1 << 17,  /* searches tracked files */
     TRAIT_DELEGATES = 1 << 18, /* PROGRAM SUBCOMMAND runs the program PROGRAM-SUBCOMMAND */
+    TRAIT_SETTINGS = 1 << 19,  /* shows git's configuration */
 } trait;
 
 /* Where and how one program runs. */
@@ -114,6 +116,9 @@ const char *shown(const review *r, const char *untrusted);
 
 /* Takes `cost` from a budget. When that is spent, it notes a doubt and returns false. */
 bool afford(review *r, long *budget, size_t cost);
+
+/* The same for words, where running out is a finding. */
+bool afford_words(review *r, size_t count);
 
 const char *copy_of(const review *r, text piece);
 

@@ -218,11 +218,14 @@ static void note_tracked_secret(const scope *s, repository *repo, const char *pa
 /* Operands that are paths narrow what git shows. Any other after them could widen it again. */
 static void judge_tracked_files(const scope *s, const usage *u, repository *repo) {
     strings paths = {0};
-    bool revisions = false, widened = false, only_blobs = true;
+    bool revisions = false, widened = false, only_blobs = true, only_paths = false;
     for (const usage_item *item = u->words.items; item < u->words.items + u->words.count; item++) {
         place p;
+        only_paths |= item->option && strcmp(item->option, "--") == 0;
         if (item->role != ROLE_REVISION)
             continue;
+        /* History still has a secret file that is gone from the disk. */
+        doubt_if(s->review, only_paths && path_is_secret(s->review, item->value.text));
         only_blobs &= is_one_of(item->value.text, "[!:]*:[!/]*.*") &&
                       !strpbrk(item->value.text, "{*") &&
                       strchr(item->value.text, ':') == strrchr(item->value.text, ':');
@@ -253,6 +256,8 @@ static void judge_folder(const scope *s, const usage *u) {
     bool own = root && r->workspace && strcmp(root, r->workspace) == 0;
     doubt_if(r, !s->folder || (repo && !own &&
                                (!root || s->traits & TRAIT_LOCAL || git_runs_programs(r, repo))));
+    if (s->traits & TRAIT_SETTINGS && git_has_credentials(r, repo))
+        hazard(r, RISK_HIGH, "Shows git's configuration, which holds a password or a token.");
     doubt_if(r, repo && s->traits & TRAIT_HOOKS && git_has_hooks(r, repo));
     if (root && s->traits & (TRAIT_DIFFS | TRAIT_HISTORY | TRAIT_SEARCHES)) {
         access_take_in(&(scope){.review = r, .folder = root}, (argument){.text = root});

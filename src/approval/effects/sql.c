@@ -86,6 +86,8 @@ static void review_sql(review *r, argument sql, bool local) {
     statement s = {r, local, .previous = ""};
     for (const char *at = sql.text; *at;) {
         size_t length = word_length(at);
+        if (length > 0 && !afford_words(r, 1))
+            return;
         if (length > 0) {
             note_word(&s, copy_of(r, (text){at, length}),
                       at[length + strspn(at + length, " \t\r\n")]);

@@ -16,7 +16,7 @@ static const char ROLES[] = "name text number () read write create delete alter 
                             "variable setting revision branch stage sed awk jq sql local-sql";
 static const char TRAITS[] =
     "recursive follows visible hidden unignored appends rewrites plain "
-    "ordered feeds elevates network local git hooks diffs history searches delegates";
+    "ordered feeds elevates network local git hooks diffs history searches delegates settings";
 
 const table_row *table_find_in(const table_row *rows, const char *name) {
     for (; rows && rows->kind != ROW_END; rows++)

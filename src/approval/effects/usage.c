@@ -71,6 +71,7 @@ static void take_option(matcher *m, const char *name, argument value) {
     bool sound = known && (form.takes_value || !value.text);
     if (form.takes_value && !form.attached_only && !value.text) {
         /* Were the table wrong about this option, the next one would pass as its value. */
+        sound &= m->rest.count > 0;
         value = m->rest.count > 0 ? take_word(m) : (argument){.text = "-"};
         role kind = role_of(form.role);
         bool option_like = value.may_be_option || (value.text[0] == '-' && value.text[1]);
@@ -143,7 +144,8 @@ static bool take_operand(matcher *m, argument word) {
     if (m->subcommand.length > 0) {
         if (word.computed || !wildcards_match(m->subcommand, word.text, 0))
             return false;
-        u->understood &= !word.many;
+        /* A wildcard must not take in a whole script: virsh runs both halves of 'a; b-list'. */
+        u->understood &= !word.many && !strpbrk(word.text, " \t\n;");
         u->subcommands++;
         add_word(m, (usage_item){.value = word}, text_of("name"));
         await_subcommand(m);

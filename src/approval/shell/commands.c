@@ -107,6 +107,7 @@ static int await_body(parser *p, shell_redirection *redirection, bool strips_tab
 
 static int parse_redirection(const shell_redirection ***tail, parser *p) {
     size_t digits = parser_span(p, 0, DIGITS), form = 0;
+    char descriptor = *(digits > 0 ? p->at : "");
     p->at += digits;
     /* zsh takes 12> for a word and a redirection, <1-5> for a pattern, and >! for an operator. */
     bool range = parser_sees(p, "<") && parser_peek(p, parser_span(p, 1, DIGITS "-")) == '>';
@@ -121,7 +122,8 @@ static int parse_redirection(const shell_redirection ***tail, parser *p) {
     shell_word *target;
     TRY(parse_word(&target, p));
     shell_redirection *redirection = arena_new(p->memory, shell_redirection, 1);
-    *redirection = (shell_redirection){.kind = REDIRECTIONS[form].kind, .target = target};
+    *redirection = (shell_redirection){
+        .kind = REDIRECTIONS[form].kind, .descriptor = descriptor, .target = target};
     **tail = redirection;
     *tail = &redirection->next;
     if (redirection->kind == SHELL_DUPLICATE &&

@@ -13,7 +13,7 @@
 
 #include "base/text.h"
 
-enum { SHELL_MAX_BYTES = 1 << 20, SHELL_MAX_DEPTH = 32 };
+enum { SHELL_MAX_BYTES = 1 << 20, SHELL_MAX_DEPTH = 32, SHELL_MAX_PARTS = 20000 };
 
 typedef struct shell_node shell_node;
 
@@ -59,6 +59,7 @@ typedef enum {
 
 typedef struct shell_redirection {
     shell_redirection_kind kind;
+    char descriptor; /* the digit before the operator, or NUL */
     const shell_word *target;
     const struct shell_redirection *next;
 } shell_redirection;
@@ -95,6 +96,7 @@ typedef struct {
         const shell_node **items;
         size_t count, capacity;
     } commands;
+    size_t parts; /* its words and expansions, of which it may have SHELL_MAX_PARTS */
 } shell_script;
 
 /* The script lives in `memory` and points into `line`. A refusal is SAYSO_INVALID, and its message

@@ -156,7 +156,14 @@ static int parse_backquotes(shell_piece *piece, parser *p) {
 }
 
 /* At a $ or a backquote. */
+static int count_part(parser *p) {
+    if (++p->script->parts > SHELL_MAX_PARTS)
+        return error_invalid("The command has more than %d words and expansions.", SHELL_MAX_PARTS);
+    return SAYSO_OK;
+}
+
 static int parse_expansion(word_builder *builder, parser *p, bool quoted) {
+    TRY(count_part(p));
     const char *start = p->at;
     shell_piece piece = {.quoted = quoted, .value = {start, 1}};
     if (parser_takes(p, "`"))
@@ -232,6 +239,7 @@ static int parse_piece(word_builder *builder, parser *p) {
 }
 
 int parse_word(shell_word **out, parser *p) {
+    TRY(count_part(p));
     word_builder builder = start_word(p);
     if (parser_takes(p, "<(") || parser_takes(p, ">(")) {
         shell_piece piece = {0};

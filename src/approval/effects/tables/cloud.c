@@ -33,13 +33,15 @@ const table_row CLOUD_ROWS[] = {
     SAFE("iam get-account-password-policy|list-access-keys|get-access-key-last-used", AWS_QUERY),
     REVEALS("* *secret*|*password*|*credential*|*token*|get-login*|assume-role*|*access-key*|"
             "*access-details|*key-pair|decrypt|presign|generate-data-key*|get-api-key*|"
-            "describe-user-pool-client|get-*auth*"),
+            "describe-user-pool-client|get-*auth*|list-api-keys|get-usage-plan-key*|describe-"
+            "identity-provider"),
     REVEALS("configure get ~*key*|*token*"),
     UNKNOWN("* get-function|get-function-configuration|list-functions|describe-task-definition|"
             "describe-instance-attribute|*launch-template-versions|"
             "describe-launch-configurations|*vpn-connection*|get-connection*|get-parameter*|"
             "get-item|get-records|get-query-results|get-console-*|get-*-url|get-*-code|get-id|"
-            "get-app|list-apps|get-*-key"),
+            "get-app|list-apps|get-*-key|list-versions-by-function|describe-job-definitions|"
+            "describe-configuration-settings|get-branch|list-branches"),
     SAFE("* describe-*|list-*", AWS_QUERY, "name..."),
     /* An operand here would be a file to write. */
     SAFE("* get-*|head-*|lookup-events|filter-log-events", AWS_QUERY),
@@ -58,7 +60,8 @@ const table_row CLOUD_ROWS[] = {
     REVEALS("~print-*-token|access|get-credentials|decrypt|config-helper|get-key-string|"
             "get-auth-string|sign-*|reset-windows-password"),
     REVEALS("~keys ~create"),
-    UNKNOWN("run|functions|auth ~describe"),
+    UNKNOWN("run|functions|app|composer|auth ~describe"),
+    UNKNOWN("run|functions --format"),
     SAFE("projects|organizations|auth|config|secrets|services|builds|functions|"
          "components " GCLOUD_READS "|get-value|get",
          "--enabled", "name"),
@@ -85,6 +88,7 @@ const table_row CLOUD_ROWS[] = {
     REVEALS(
         "~keys|*-keys|secret|*-secrets|*-url|credential*|*-credentials|*-token|*connection-string*|"
         "appsettings|*-sas|create-for-rbac|list-publishing-*|admin-key|query-key|api-key"),
+    REVEALS("iot ~policy"),
     UNKNOWN("~@*|*=@*|config|kv|variable*|shared-key|app-insights"),
     SAFE("version"),
     SAFE("* list|show|list-*", AZURE_QUERY),
@@ -116,7 +120,8 @@ const table_row CLOUD_ROWS[] = {
 
     PROGRAM("terraform|tofu", "^-chdir=cd -no-color"),
     SAFE("version|providers", "-json"),
-    SAFE("fmt -check", "-check -diff -recursive", "text..."),
+    SAFE("fmt -check", "-check -recursive", "text..."),
+    SAFE("fmt -check", "+recursive -check -diff -recursive", "read..."),
     SAFE("state|workspace list", "", "name..."),
     SAFE("workspace show"),
     SAFE("output"),
@@ -146,6 +151,7 @@ const table_row CLOUD_ROWS[] = {
     CHANGES(""),
 
     PROGRAM("heroku", "-[ar]|--app|--remote= --json"),
+    REVEALS("releases:info"),
     SAFE("apps|ps|releases|addons|domains|status|whoami|logs|maintenance|pipelines|pg:backups|"
          "pg:ps|pg:locks|pg:diagnose|access|certs|drains|buildpacks|features|regions|stack|"
          "teams|members|*:info",
@@ -185,7 +191,9 @@ const table_row CLOUD_ROWS[] = {
          "", "name..."),
     UNKNOWN("start|status|init|gen"),
     CHANGES("*"),
-    PROGRAM("flarectl|cli53|dnscontrol|pdnsutil|rndc|nsupdate", "--zone|--name|--type="),
+    PROGRAM("nsupdate"),
+    CHANGES(""),
+    PROGRAM("flarectl|cli53|dnscontrol|pdnsutil|rndc", "--zone|--name|--type="),
     SAFE("dns|zone list|info"),
     SAFE("list|status|zonestatus|list-zone|list-all-zones|show-zone|check-zone|export", "", "name"),
     UNKNOWN("preview|check"),

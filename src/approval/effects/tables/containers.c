@@ -93,7 +93,10 @@ const table_row CONTAINER_ROWS[] = {
     REMOTE("exec|debug|attach|cp|rsh"),
     DESTROYS("delete|drain"),
     CHANGES("*"),
-    PROGRAM("helm|helmfile", "-n|--namespace|--kube-context= --kubeconfig=()"),
+    PROGRAM("helmfile"), /* its file can run commands */
+    UNKNOWN("list|status|template|lint|diff|build|version"),
+    CHANGES("*"),
+    PROGRAM("helm", "-n|--namespace|--kube-context= --kubeconfig=()"),
     INLINE("--post-renderer"),
     UNKNOWN("status -o|--output"),
     SAFE("list|ls|status|history|search|show|version",

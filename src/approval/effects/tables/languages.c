@@ -45,7 +45,7 @@ const table_row LANGUAGE_ROWS[] = {
 
     PROGRAM("pytest|py.test|tox|nox"),
     UNKNOWN("~*"),
-    PROGRAM("make|gmake|ninja|just|task|meson|bazel|bazelisk|ctest|scons|swift|xcodebuild|zig|"
+    PROGRAM("make|gmake|ninja|just|task|meson|ctest|scons|swift|xcodebuild|zig|"
             "stack|cabal|turbo|nx"),
     CHANGES("deploy*|publish*|release|destroy*"),
     UNKNOWN(""),
@@ -72,15 +72,18 @@ const table_row LANGUAGE_ROWS[] = {
     READER("shfmt", "-[dls] -i=number -w:rewrites", "read..."),
     READER("clang-format", "-n --dry-run --Werror --style=([A-Za-z]*[a-zM]) -i:rewrites",
            "read..."),
-    READER("shellcheck|yamllint|hadolint",
-           "-[efsS]= --severity|--format|--shell|--exclude= --strict", "read..."),
+    READER("yamllint", "-s|--strict -f|--format=", "read..."),
+    READER("shellcheck|hadolint", "-[efsS]= --severity|--format|--shell|--exclude= --strict",
+           "read..."),
 
+    /* npm's -w takes a value and pnpm's does not, so it counts only where both readings are safe.
+     */
     PROGRAM("npm|pnpm", "--json --parseable --long -[gls] --global --silent --workspaces "
-                        "-w|--workspace|--filter|--depth|--omit= --prefix|--registry|-C=()"),
+                        "--workspace|--filter|--depth|--omit= --prefix|--registry|-C=()"),
     UNKNOWN("publish|pack --dry-run"),
     UNKNOWN("view|info|show ~*:*|.*|/*"),
-    SAFE("ls|list|ll|why|outdated|view|info|show|search|root|prefix|whoami|ping", "-r --all --prod",
-         "name..."),
+    SAFE("ls|list|ll|why|outdated|view|info|show|search|root|prefix|whoami|ping",
+         "-r --all --prod -w=", "name..."),
     INSTALLS("install|i|add|uninstall|remove|rm|update|link -g|--global"),
     UNKNOWN("audit fix"),
     SAFE("audit", "--audit-level= --production --prod"),
@@ -102,8 +105,13 @@ const table_row LANGUAGE_ROWS[] = {
     PUBLISHES("publish|unpublish|owner|tag|npm"),
     INSTALLS("global add|remove|upgrade"),
     UNKNOWN(""),
-    PROGRAM("lerna|changeset|semantic-release|goreleaser|vsce|ovsx|twine|flit|maturin"),
+    PROGRAM("semantic-release"),
+    UNKNOWN("-d|--dry-run"),
+    PUBLISHES(""),
+    PROGRAM("twine|goreleaser"),
     SAFE("check", "--strict", "read..."),
+    PUBLISHES("publish|release|upload"),
+    PROGRAM("lerna|changeset|vsce|ovsx|flit|maturin"),
     PUBLISHES("publish|unpublish|release|upload"),
     PROGRAM("pip|pip3|pip3.*"),
     SAFE("list|show|freeze|check",
@@ -179,7 +187,10 @@ const table_row LANGUAGE_ROWS[] = {
     INSTALLS("global"),
     REVEALS("config ~*oauth*|*token*|http-basic*"),
     UNKNOWN(""),
-    PROGRAM("mvn|mvnw|gradle|gradlew|sbt|lein"),
+    PROGRAM("sbt|lein|bazel|bazelisk"),
+    PUBLISHES("~deploy*|publish*|release|*:publish"),
+    UNKNOWN("~*"),
+    PROGRAM("mvn|mvnw|gradle|gradlew"),
     SAFE("-v", "-v"),
     PUBLISHES(
         "~deploy|deploy:*|release:*|publish|publishAll*|publishSigned|*:publish|*ToSonatype*"),

@@ -58,7 +58,9 @@ const table_row NETWORK_ROWS[] = {
     MEDIUM("", "scans, loads or listens in on a network"),
 
     READER("ping|ping6|traceroute|tracepath|mtr", "-[46nqr] -[cmwW]=number --report", "name"),
-    READER("dig|host|nslookup|whois|drill|delv", "-[46ax] -t= -type|-query=", "name..."),
+    READER("dig|host|whois|drill|delv", "-[46ax] -t=", "name..."),
+    PROGRAM("nslookup", "-type|-query="),
+    SAFE("[!-]*", "", "name"), /* with no name, it looks up each line of its input */
     PROGRAM("ss|netstat"),
     SAFE("", "-[46aeilmnoprstuwx]", "name..."),
     ADMINISTERS("-K|--kill"),
@@ -137,6 +139,7 @@ const table_row NETWORK_ROWS[] = {
     PROGRAM("ssh-keygen"),
     SAFE("-l|-L|-y|-F", "-[lLyv] -[fEF]="),
     REVEALS("-p|-s"),
+    ADMINISTERS("-R"),
     UNKNOWN("", "-f=write -[tbCN]="),
     PROGRAM("ssh-add"),
     SAFE("-l|-L", "-[lL]"),

@@ -11,6 +11,8 @@ const char *const PLACE_PATTERNS[PLACE_KINDS] = {
         "*token.txt *token.json *tokens.json creds creds.* *service?account*.json *adminsdk*.json "
         "auth.json kubeconfig* *.kubeconfig wallet.dat wp-config.php .netrc .npmrc .pypirc .pgpass "
         ".my.cnf .mylogin.cnf .htpasswd .s3cfg .boto .terraformrc .dockercfg .databrickscfg "
+        ".sentryclirc .flaskenv .dockerconfigjson *.pkcs12 key.properties keystore.properties "
+        "local.settings.json auth.toml "
         ".vault?pass* .*_history .claude.json rclone.conf logins.json cookies.sqlite Login?Data "
         ".docker/config.json gh/hosts.yml .m2/settings.xml .ssh/ .gnupg/ .aws/ .azure/ .kube/ "
         ".oci/ .password-store/ .config/gcloud/ .config/sops/ secrets/ .secrets/ credentials/ "
@@ -24,13 +26,16 @@ const char *const PLACE_PATTERNS[PLACE_KINDS] = {
         "*.cs *.go *.rs *.py *.pyc *.pyi *.rb *.js *.mjs *.cjs *.jsx *.ts *.tsx *.vue *.svelte "
         "*.java *.class *.kt *.scala *.swift *.dart *.ex *.exs *.tf *.proto *Controller.php *.md "
         "*.mdx *.rst *.html *.erb *.css *.scss *.svg *.png *.map *.o *.d",
-    [PLACE_SETTINGS] = ".claude/ .claude.json .codex/ .gemini/ .cursor/ .openclaw/ .sayso/ "
-                       ".mcp.json .config/sayso/ .local/share/sayso/ .local/state/sayso/ "
-                       ".cache/sayso/ /etc/claude-code/ /etc/codex/ /etc/gemini-cli/ /etc/cursor/",
+    [PLACE_SETTINGS] =
+        ".claude/ .claude.json .codex/ .gemini/ .cursor/ .openclaw/ .sayso/ "
+        ".windsurf/ .opencode/ opencode.json* .continue/ .roo/ .kiro/ .aider.conf.yml "
+        ".mcp.json .config/sayso/ .local/share/sayso/ .local/state/sayso/ "
+        ".cache/sayso/ /etc/claude-code/ /etc/codex/ /etc/gemini-cli/ /etc/cursor/",
     [PLACE_STARTUP] =
         ".git/ .husky/ .githooks/ pre-commit pre-push commit-msg prepare-commit-msg post-commit "
         "post-checkout post-merge .gitconfig .envrc *bashrc .bash_profile .bash_login .bash_logout "
         ".bash_aliases .profile *zshrc .zshenv .zprofile .zlogin config.fish .vimrc .exrc "
+        ".dir-locals.el .lldbinit .pdbrc .irbrc .direnv/ .zed/tasks.json "
         ".nvim.lua .tmux.conf .gdbinit .vscode/tasks.json .vscode/settings.json .cargo/config "
         ".cargo/config.toml .yarnrc .yarnrc.yml .pnpmfile.cjs sitecustomize.py usercustomize.py "
         "site-packages/*.pth authorized_keys .ssh/config .config/autostart/ .config/systemd/ "
@@ -40,6 +45,9 @@ const char *const PLACE_PATTERNS[PLACE_KINDS] = {
     [PLACE_DELICATE] =
         "HEAD .gitattributes .gitmodules .lfsconfig .github/workflows/ .github/actions/ "
         ".gitlab-ci.yml .circleci/ Jenkinsfile .pre-commit-config.yaml *lefthook*.y*ml "
+        ".travis.yml .drone.yml .buildkite/ .gitlab/ *-pipelines.yml .gitpod.yml CODEOWNERS "
+        ".poetry/ uv.toml bunfig.toml .zed/ .agents/ .clinerules/ .windsurfrules "
+        "AGENTS.override.md copilot-instructions.md "
         ".lintstagedrc* .vscode/ .idea/ .devcontainer/ .devcontainer.json *.code-workspace .hg/ "
         ".svn/ .jj/ .mvn/ .yarn/ .bundle/ .terraform/ node_modules/ .venv/ venv/ site-packages/ "
         "rust-toolchain* .tool-versions *mise*.toml .python-version .ripgreprc .curlrc .psqlrc "

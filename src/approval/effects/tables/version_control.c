@@ -21,9 +21,9 @@
 #define WITHOUT_CONTENT                                                                            \
     "--stat|--name-only|--name-status|--numstat|--shortstat|--quiet|-s|--no-patch"
 #define FORGE_LISTS                                                                                \
-    "-[LsSalABHbut]=text --limit|--state|--search|--label|--author|--assignee|--base|--head|"      \
+    "-[LsSalABHbut]= --limit|--state|--search|--label|--author|--assignee|--base|--head|"          \
     "--branch|--user|--workflow|--status|--event|--commit|--job|--milestone|--owner|--language|"   \
-    "--sort|--order|--env|--org|--visibility|--page|--per-page|--output|--json|--template=text "   \
+    "--sort|--order|--env|--org|--visibility|--page|--per-page|--output|--json|--template= "       \
     "-q|--jq=jq --comments --log --log-failed --all --draft --name-only --patch --required "       \
     "--watch --exit-status --verbose --yaml --color="
 
@@ -33,6 +33,8 @@ const table_row VERSION_CONTROL_ROWS[] = {
     INLINE("-c=alias.*|-c=core.*[cC]ommand=*|-c=core.fsmonitor=*|-c=core.hooks[pP]ath=*|"
            "-c=core.pager=[!c]*|-c=diff.external=*|-c=credential.*|--upload-pack|--receive-pack|"
            "--exec|--open-files-in-pager"),
+    INLINE("grep -O"),
+    UNKNOWN("grep --no-index|--no-exclude-standard", "+recursive", "text read..."),
     SAFE("status",
          "-[sbz] -u|--untracked-files|--porcelain|--ignored=? --short --branch --long --show-stash",
          "text..."),
@@ -91,10 +93,11 @@ const table_row VERSION_CONTROL_ROWS[] = {
     SAFE("stash list", LOG),
     SAFE("stash show", "-p|--patch:history " DIFF, "revision"),
     DISCARDS("stash drop|clear"),
-    SAFE("remote get-url|show", "-n --all --push", "(origin|upstream)"),
+    SAFE("remote get-url|show", "+settings -n --all --push", "(origin|upstream)"),
     MEDIUM("remote add|set-url|remove|rm", "changes where the repository is sent"),
-    SAFE("remote", "-v --verbose"),
-    SAFE("ls-remote", "-[htq] --heads --tags --refs", "(origin|upstream) name..."),
+    SAFE("remote", "-v|--verbose:settings"),
+    SAFE("ls-remote", "+settings -[htq] --heads --tags --refs", "(origin|upstream) name..."),
+    DISCARDS("fetch ~+*:*"),
     UNKNOWN("fetch ~*:*|+*"),
     SAFE("fetch", "+local -[qv] --all --tags --quiet --dry-run -p|--prune",
          "(origin|upstream) name..."),
@@ -106,8 +109,12 @@ const table_row VERSION_CONTROL_ROWS[] = {
     SAFE("lfs ls-files|status|version", "-[ls] --all"),
     SAFE("notes list|show", "", "name"),
     REVEALS("config " SECRET_WORDS "|*extraheader*"),
-    SAFE("config --list|-l", "-l --list --global --local --system --show-origin --show-scope"),
-    SAFE("config ~*.*", "--get --get-all --global --local --system --show-origin", "(*.*)"),
+    SAFE("config --list|-l",
+         "+settings -l --list --global --local --system --show-origin --show-scope"),
+    SAFE("config ~user.name|user.email|core.*|init.*",
+         "--get --get-all --global --local --system --show-origin", "(user.*|core.*|init.*)"),
+    SAFE("config ~*.*", "+settings --get --get-all --global --local --system --show-origin",
+         "(*.*)"),
     PERSISTS("config ~core.hookspath|core.fsmonitor|core.sshcommand|core.pager|core.editor|"
              "alias.*|filter.*|include*|*.textconv|diff.external|url.*"),
     ADMINISTERS("config --global|--system"),
