@@ -60,6 +60,21 @@ def compare_warm(requests: dict[str, Any], threads: int) -> None:
             )
 
 
+def compare_avx2(requests: dict[str, Any], threads: int) -> None:
+    """ONNX Runtime cannot be held to an instruction set, and so is left out."""
+    os.environ["ONEDNN_MAX_CPU_ISA"] = "AVX2"
+    open_vino, _ = peers.open_vino(threads, INFERENCE_PRECISION_HINT="f32")
+    print("| Request | OpenVINO f32 | `fast` | Ratio |\n|---|---:|---:|---:|")
+    with Sayso("--model", openclaw.PRESET, "--threads", str(threads), kernels="avx2") as fast:
+        for name, request in requests.items():
+            ms = timing.medians(
+                {"vino": peer_call(open_vino, request), "fast": partial(fast.decide, request)}
+            )
+            print(
+                f"| {name} | {ms['vino']:.1f} | {ms['fast']:.1f} | {ms['vino'] / ms['fast']:.2f}x |"
+            )
+
+
 def compare_auto(name: str, requests: list[Any], threads: int) -> None:
     """Each request is timed once, so no evidence repeats. The first one warms the rubric."""
     onnx_runtime = peers.onnx_runtime(threads)
@@ -97,11 +112,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, nargs="?", help="also time requests from this folder")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--avx2", action="store_true", help="compare on AVX2 alone")
     arguments = parser.parse_args()
     requests = workloads.built_in() | (
         workloads.from_data(arguments.data) if arguments.data else {}
     )
     print(f"{timing.processor()}, {arguments.threads} threads. Median milliseconds a request.\n")
+    if arguments.avx2:
+        compare_avx2(requests, arguments.threads)
+        return
     compare_warm(requests, arguments.threads)
     print()
     compare_auto("18-option", workloads.desk_requests(), arguments.threads)
