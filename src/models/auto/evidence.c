@@ -116,13 +116,16 @@ int evidence_without_prose_keys(evidence **out, evidence *self) {
     if (!self->is_brief)
         return SAYSO_OK;
     field_list fields = {0};
+    bool changed = false;
     for (size_t i = 0; i < self->fields.count; i++) {
         field line = self->fields.items[i];
-        if (pattern_matches(&prose, line.value))
+        if (line.key.length > 0 && pattern_matches(&prose, line.value)) {
             line.key = text_of("");
+            changed = true;
+        }
         arena_push(self->call->memory, &fields, line);
     }
-    return evidence_read(out, self->call, self->words, fields);
+    return changed ? evidence_read(out, self->call, self->words, fields) : SAYSO_OK;
 }
 
 static int embed_passages(evidence_view *view, evidence *self) {
