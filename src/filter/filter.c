@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/settings.h"
 #include "contract/compact.h"
 #include "contract/document.h"
 #include "filter/rubrics.h"
@@ -54,8 +55,9 @@ static int filter(filtering *job, text input) {
         return conclude(job, "skipped", "ineligible");
     TRY(status);
 
-    const bool local =
-        strncmp(job->model, "local/", 6) == 0 || strncmp(job->model, "onnx/", 5) == 0;
+    model_reference selected;
+    TRY(reference_parse(&selected, &job->memory, job->model));
+    const bool local = strcmp(settings_provider_id(selected.provider), LOCAL_PROVIDER) == 0;
     const filter_rubric *rubric = local ? &rubric_by_topic : &rubric_by_instructions;
     const char *doubt = rubric->doubt ? rubric->doubt(&job->asked) : NULL;
     if (doubt)
