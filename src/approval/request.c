@@ -11,8 +11,6 @@ enum { STRICT = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, MAX_N
 #define CALL_EXAMPLE "{\"tool\": \"Bash\", \"arguments\": {\"command\": \"ls\"}}"
 
 int request_parse_json(json_t **out, text source, const char *what) {
-    static const char byte_order_mark[] = "\uFEFF";
-    const size_t mark = sizeof byte_order_mark - 1;
     *out = NULL;
     if (source.length > SAYSO_MAX_REQUEST_BYTES)
         return error_unavailable(REASON_UNSUPPORTED_INPUT,
@@ -20,8 +18,7 @@ int request_parse_json(json_t **out, text source, const char *what) {
                                  what);
     if (source.length == 0)
         return error_invalid("The %s is empty. Send one JSON value.", what);
-    if (source.length >= mark && memcmp(source.bytes, byte_order_mark, mark) == 0)
-        source = (text){source.bytes + mark, source.length - mark};
+    source = text_without_byte_order_mark(source);
     json_error_t error;
     /* Integers come first, since they keep long ids apart. */
     *out = json_loadb(source.bytes, source.length, STRICT, &error);

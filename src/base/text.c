@@ -30,6 +30,11 @@ text text_trimmed(text piece) {
     return piece;
 }
 
+text text_without_byte_order_mark(text whole) {
+    text rest = whole;
+    return rest.length > 0 && text_take_character(&rest) == 0xFEFF ? rest : whole;
+}
+
 char *text_copy(arena *memory, text piece) {
     return memcpy(arena_new(memory, char, piece.length + 1), piece.bytes, piece.length);
 }

@@ -27,6 +27,8 @@ size_t text_utf16_length(text rest);
 /* Without the ASCII white space at either end. */
 text text_trimmed(text piece);
 
+text text_without_byte_order_mark(text whole);
+
 /* A copy, followed by a NUL. */
 char *text_copy(arena *memory, text piece);
 

@@ -42,11 +42,6 @@ static int size_error(const char *excess) {
                              excess);
 }
 
-static text without_byte_order_mark(text request) {
-    text rest = request;
-    return rest.length > 0 && text_take_character(&rest) == 0xFEFF ? rest : request;
-}
-
 typedef struct {
     text rest;
     bool ran_dry;
@@ -65,7 +60,7 @@ int document_parse(json_t **out, text *compact, arena *memory, text request) {
     *out = NULL;
     if (request.length > SAYSO_MAX_REQUEST_BYTES)
         return size_error("is over 16 MiB of text, and the limit as compact JSON is 1 MiB");
-    request = without_byte_order_mark(request);
+    request = text_without_byte_order_mark(request);
     if (request.length == 0)
         return error_invalid("The request is empty. Send JSON such as " REQUEST_EXAMPLE ".");
     if (request.length >= ENCODING_SAMPLE_BYTES && memchr(request.bytes, 0, ENCODING_SAMPLE_BYTES))

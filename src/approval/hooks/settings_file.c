@@ -16,7 +16,7 @@
 #include "config/fields.h"
 
 enum { MAX_BYTES = 8 * 1024 * 1024, INDENT = 2, NEW_MODE = 0600, MODE_BITS = 07777 };
-enum { MARK_BYTES = 3, SHORT_DIGITS = 15 };
+enum { SHORT_DIGITS = 15 };
 
 static int parse(settings_file *self) {
     TRY(json5_parse(&self->root, self->memory, self->path, self->bytes));
@@ -71,9 +71,7 @@ int settings_file_open(settings_file *out, arena *memory, const char *path, bool
     TRY(read_bytes(out));
     TRY(parse(out));
     json_t *whole = NULL;
-    text unmarked = out->bytes;
-    if (strncmp(unmarked.bytes, "\uFEFF", MARK_BYTES) == 0)
-        unmarked = (text){unmarked.bytes + MARK_BYTES, unmarked.length - MARK_BYTES};
+    const text unmarked = text_without_byte_order_mark(out->bytes);
     int status = takes_comments ? SAYSO_OK
                                 : parse_strictly(&whole, out, unmarked, 1, JSON_DECODE_INT_AS_REAL);
     json_decref(whole);
