@@ -7,6 +7,7 @@
 #include <pcre2.h>
 
 #include "config/fields.h"
+#include "contract/compact.h"
 
 enum { MATCH_STEPS = 2000000, MATCH_KIBIBYTES = 16 * 1024 };
 
@@ -140,9 +141,7 @@ static bool equals(const json5 *wanted, const json_t *value) {
     case JSON5_NUMBER:
         return json_is_number(value) && json_number_value(value) == wanted->number;
     case JSON5_STRING:
-        return json_is_string(value) &&
-               text_equal(wanted->string,
-                          (text){json_string_value(value), json_string_length(value)});
+        return json_is_string(value) && text_equal(wanted->string, json_string_text(value));
     default:
         break;
     }
@@ -204,5 +203,5 @@ match condition_test(const condition *self, const json_t *arguments) {
 text condition_searched(const char **key, const condition *self, const json_t *arguments) {
     const json_t *value = self->kind == REGEX ? follow(self, arguments) : NULL;
     *key = self->steps.count > 0 ? self->steps.items[0] : "";
-    return (text){json_string_value(value), json_string_length(value)};
+    return json_string_text(value);
 }

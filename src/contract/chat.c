@@ -138,7 +138,7 @@ int chat_check_read_whole(const json_t *response, const json_t *request) {
 
 /* " A" and "A." are both the label A. */
 static bool is_label(const json_t *token, char label) {
-    text word = text_trimmed((text){json_string_value(token), json_string_length(token)});
+    text word = text_trimmed(json_string_text(token));
     return word.length > 0 && word.bytes[0] == label &&
            (word.length == 1 || (word.length == 2 && word.bytes[1] == '.'));
 }

@@ -35,7 +35,7 @@ const json_member *compact_members(arena *memory, json_t *object) {
     return members;
 }
 
-static text string_of(const json_t *value) {
+text json_string_text(const json_t *value) {
     return (text){json_string_value(value), json_string_length(value)};
 }
 
@@ -89,7 +89,7 @@ static void append_value(text_builder *out, json_t *value) {
     else if (json_is_array(value))
         append_array(out, value);
     else if (json_is_string(value))
-        append_string(out, string_of(value));
+        append_string(out, json_string_text(value));
     else if (json_is_integer(value)) /* a double would round a long id */
         text_append(out, text_of(arena_format(out->memory, "%" JSON_INTEGER_FORMAT,
                                               json_integer_value(value))));
@@ -108,9 +108,9 @@ text compact_json(arena *memory, json_t *value) {
 }
 
 text compact_entry(arena *memory, json_t *entry) {
-    return json_is_string(entry) ? string_of(entry) : compact_json(memory, entry);
+    return json_is_string(entry) ? json_string_text(entry) : compact_json(memory, entry);
 }
 
 bool json_string_is(const json_t *value, const char *string) {
-    return json_is_string(value) && text_equal(string_of(value), text_of(string));
+    return json_is_string(value) && text_equal(json_string_text(value), text_of(string));
 }

@@ -20,6 +20,9 @@ text compact_json(arena *memory, json_t *value);
 /* A string as it is, and anything else as compact JSON. */
 text compact_entry(arena *memory, json_t *entry);
 
+/* With any U+0000 in it. Its bytes are NULL if `value` is no string. */
+text json_string_text(const json_t *value);
+
 /* Whether `value` is exactly this string. U+0000 does not end the comparison. */
 bool json_string_is(const json_t *value, const char *string);
 

@@ -4,7 +4,7 @@
 
 static bool says_something(const json_t *entry) {
     if (json_is_string(entry))
-        return text_trimmed((text){json_string_value(entry), json_string_length(entry)}).length > 0;
+        return text_trimmed(json_string_text(entry)).length > 0;
     return entry;
 }
 

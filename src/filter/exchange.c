@@ -1,8 +1,7 @@
 #include "filter/exchange.h"
 
-#include <string.h>
-
 #include "base/pattern.h"
+#include "contract/compact.h"
 
 enum { MAX_BLOCKS = 64 };
 
@@ -13,13 +12,12 @@ typedef struct {
 } reader;
 
 static bool has(json_t *object, const char *key, const char *value) {
-    const char *found = json_string_value(json_object_get(object, key));
-    return found && strcmp(found, value) == 0;
+    return json_string_is(json_object_get(object, key), value);
 }
 
 static text text_at(json_t *object, const char *key) {
     json_t *value = json_object_get(object, key);
-    return (text){json_is_string(value) ? json_string_value(value) : "", json_string_length(value)};
+    return json_is_string(value) ? json_string_text(value) : text_of("");
 }
 
 bool message_starts_exchange(json_t *message) {

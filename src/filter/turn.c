@@ -1,6 +1,7 @@
 #include "filter/turn.h"
 
 #include "base/pattern.h"
+#include "contract/compact.h"
 #include "filter/exchange.h"
 
 enum { WINDOW_MESSAGES = 64, MAX_EXCHANGES = 2, MAX_LENGTH_WITH_PROMPT = 8000 };
@@ -78,8 +79,7 @@ int turn_read(user_turn *out, arena *memory, json_t *input) {
     json_object_foreach(prompt, key, value) {
         if (!json_is_string(value))
             return error_invalid("beforePromptBuild.%.100s must be text.", key);
-        prompt_length +=
-            text_utf16_length((text){json_string_value(value), json_string_length(value)});
+        prompt_length += text_utf16_length(json_string_text(value));
     }
 
     out->request = text_trimmed(out->request);
